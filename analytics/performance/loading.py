@@ -5,7 +5,7 @@ import polars as pl
 from ...models.change import Change
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
-from ...transforms.readers.logs import LOG_LAYOUTS
+from ...transforms.readers.layouts.logs import LOG_LAYOUTS
 from .official import RUN_SCHEMES, suites_scored_by
 from .pooling import pool_instances
 from .ranks import RankMatrix, rank_matrix

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from cecatlas.orchestration.cli import build_app
 from cecatlas.orchestration.defs.ingest.downloads import FIELDS, locate
 from cecatlas.transforms.errors import InputError
-from cecatlas.transforms.readers import limits
+from cecatlas.transforms.readers.files import limits
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from cecatlas.transforms.readers import limits
+from cecatlas.transforms.readers.files import limits
 
 
 def test_zips_may_nest_three_deep_and_no_deeper(files):

@@ -120,12 +120,12 @@ def test_fe_term_never_passes_for_the_final_error_of_a_short_file(files):
     )
 
 
-def test_rises_and_placeholders_are_reported_and_nan_is_not_a_run(files):
+def test_rises_and_placeholders_are_reported_and_nan_is_the_worst(files):
     matrix = files.matrix([1.5, np.nan, 1e300])
     matrix[5, 0] = 999
-    assert files.rows({"A_1_10.txt": matrix})[0]["run", "error"].rows() == [(1, 1.5), (3, 1e300)]
+    assert files.finals({"A_1_10.txt": matrix}) == {"A f1_d10": [1.5, np.inf, 1e300]}
     assert [kind for kind, _ in files.checks({"A_1_10.txt": matrix})] == [
-        "placeholder",
+        "failed_runs",
         "placeholder",
         "rising_error",
     ]

@@ -54,10 +54,12 @@ def skips(reading: Reading) -> list[str]:
     names = defaultdict(list)
     for source in reading.sources:
         if reason := source.skipped:
-            names["copies" if reason.startswith("a copy of") else reason].append(source.name.name)
+            reason = "copies" if reason.startswith("a copy of") else reason.removesuffix(".")
+            names[source.is_doubtful, reason].append(source.name.name)
     return [
-        f"Skipped {counted(len(files), 'file')} ({listed(files)}): {reason.removesuffix('.')}."
-        for reason, files in names.items()
+        f"{'Caution: skipped' if doubtful else 'Skipped'} {counted(len(files), 'file')} "
+        f"{'that may hold results ' * doubtful}({listed(files)}): {reason}."
+        for (doubtful, reason), files in sorted(names.items(), key=lambda item: not item[0][0])
     ]
 
 

@@ -25,6 +25,8 @@ def failed_checks(result: Result) -> Iterator[tuple[str, str]]:
     if missing := int(np.isnan(runs.finals).sum()):
         yield "placeholder", f"{missing} of {count} runs end in no number and are left out"
     numbers = runs.trace.numbers if runs.trace else runs.finals
+    if "failed_runs" in dict(result.failed_checks):
+        numbers = numbers[np.isfinite(numbers)]
     if huge := int((np.abs(numbers) >= PLACEHOLDER).sum()):
         yield "placeholder", f"{huge} of {len(numbers)} numbers are infinite or at least 1e300"
     if trace := runs.trace:
@@ -32,8 +34,15 @@ def failed_checks(result: Result) -> Iterator[tuple[str, str]]:
         # A solved run is often padded with 1e-8, which is above its last error.
         rises = (later > trace.numbers[:-1]) & (trace.run[1:] == trace.run[:-1])
         rises &= (later > SOLVED) | (not runs.are_errors)
-        if rising := len(np.unique(trace.run[1:][rises])):
-            yield "rising_error", f"{rising} of {count} runs get worse between checkpoints"
+        rises &= np.isfinite(later) | ("failed_runs" not in dict(result.failed_checks))
+        if rises.any():
+            rising, first = trace.run[1:][rises], int(rises.argmax()) + 1
+            checkpoint = first - np.searchsorted(trace.run, rising[0]) + 1
+            yield (
+                "rising_error",
+                f"{len(np.unique(rising))} of {count} runs get worse between checkpoints, first "
+                f"run {rising[0] + 1} at checkpoint {checkpoint}",
+            )
     for fault in fe_term_faults(runs):
         yield "fe_term", fault
 

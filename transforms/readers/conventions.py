@@ -7,11 +7,12 @@ from typing import Literal
 
 from ..errors import InputError
 from ..suites import ProblemInfo, Rules, Suite, all_suites, problem_key
+from .files.sources import Source
 from .options import Options
 from .results import Result
-from .sources import Source
 
 WITHOUT_F2 = (1, *range(3, 31))
+_CEC_DIMENSIONS = (2, 5, 10, 15, 20, 30, 50, 100)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,10 @@ class Conventions:
     def rows_of_a_file(self) -> int:
         return max(self.checkpoint_counts, default=0) + (self.fe_term == "required")
 
+    def may_have(self, dimension: int) -> bool:
+        """Whether an entrant may have run in a dimension, though the rules do not use it."""
+        return self.suite is None or (not self.own_dimensions and dimension in _CEC_DIMENSIONS)
+
     def is_called(self, name: str) -> bool:
         return _canonical(name) == self.name
 
@@ -87,7 +92,7 @@ class Conventions:
         source.note("the functions are in order from F1")
         return list(range(1, count + 1))
 
-    def has_instances(self, function: int | str, dimension: int | None) -> bool:
+    def has_instances(self, function: int | str | None, dimension: int | None) -> bool:
         """Whether this is a function of a known suite whose functions have instances."""
         return _instance(self.name, function, dimension, None) is not None
 
@@ -140,7 +145,7 @@ def _optima(suite: Suite) -> dict[int, float | None]:
 
 
 def _instance(
-    suite: str, function: int | str, dimension: int | None, instance: int | None
+    suite: str, function: int | str | None, dimension: int | None, instance: int | None
 ) -> ProblemInfo | None:
     known = all_suites().get(suite)
     if known is None or not isinstance(function, int):

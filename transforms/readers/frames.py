@@ -7,7 +7,7 @@ import polars as pl
 
 from .checks import failed_checks
 from .conventions import Conventions
-from .numbers import FULL_PRECISION
+from .files.numbers import FULL_PRECISION
 from .reading import Reading
 from .results import STATISTICS, Result, Runs
 

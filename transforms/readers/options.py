@@ -3,10 +3,11 @@
 import tomllib
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from ..errors import InputError
 from ..suites.patterns import Pattern
+from .patterns import FIELDS, check_pattern
 
 MANIFEST = "cecatlas.toml"
 
@@ -14,7 +15,13 @@ _listed = BeforeValidator(lambda given: [given] if isinstance(given, str) else g
 _Pair = Annotated[str, Field(pattern=r"^.+=.+$")]
 _Numbering = Annotated[str, Field(pattern=r"^(.+=)?1-(29|30)$")]
 _Count = Annotated[int, Field(gt=0, lt=2**31)]
-_FORMS = {"rename": "OLD=NEW", "column": "ROLE=HEADER", "numbering": "[ALGORITHM=]1-29 or 1-30"}
+_PathPattern = Annotated[str, AfterValidator(check_pattern)]
+_FORMS = {
+    "rename": "OLD=NEW",
+    "column": "ROLE=HEADER",
+    "numbering": "[ALGORITHM=]1-29 or 1-30",
+    "pattern": f"a path with * and some of {', '.join(f'{{{field}}}' for field in FIELDS)}",
+}
 
 
 class Options(BaseModel):
@@ -35,6 +42,7 @@ class Options(BaseModel):
     decimal: Literal["point", "comma"] | None = None
     layout: Literal["finals", "wide"] | None = None
     column: Annotated[tuple[_Pair, ...], _listed] = ()
+    pattern: Annotated[tuple[_PathPattern, ...], _listed] = ()
     only: Annotated[tuple[str, ...], _listed] = ()
     exclude: Annotated[tuple[str, ...], _listed] = ()
 

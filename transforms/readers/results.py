@@ -1,11 +1,13 @@
 """What every reader returns: an algorithm's runs on one problem, or their summary."""
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..suites.optimum import LOWEST_ERROR
-from .sources import Source
+from .files.sources import Source
 
 STATISTICS = ("best", "worst", "median", "mean", "std")
 
@@ -49,6 +51,8 @@ class Runs:
         has_stored_trace: Whether these are stored runs whose checkpoints were not loaded.
         instances: The instance that each run was made on, where the file says.
         sources: Each run's file, where they come from several.
+        ids: What tells each run from those in other files, where its file says.
+        blank: Which runs have an empty cell, as against a NaN.
     """
 
     finals: np.ndarray
@@ -63,6 +67,8 @@ class Runs:
     has_stored_trace: bool = False
     instances: np.ndarray | None = None
     sources: list[Source] | None = None
+    ids: list[tuple] | None = None
+    blank: np.ndarray | None = None
 
     @property
     def count(self) -> int:
@@ -74,23 +80,26 @@ class Runs:
 class Result:
     """An algorithm's runs on a problem, or else their `statistics`.
 
-    A reader fills in what its file says. `placing` settles the rest and sets `problem`.
+    A reader fills in what its file says. `resolve` settles the rest and sets `problem`.
 
     Attributes:
         function: A number, or the name of a user's own problem.
-        form: See `ResultName`; `position` if the function follows from a row's place, and `key`
-            if it is numbered as the warehouse does.
+        form: `key` if the function is numbered as the warehouse does, `1-29` if its label says
+            so, and else `tagged`.
         digits: Significant digits printed; 0 if unknown.
         failed_checks: Data checks that only the reader can see, as (kind, detail).
         instance: The instance, once the runs are split by it.
         description: What a log says of its algorithm, beside the name.
+        sheet: Its sheet's name, and `caption` the line of text above its numbers.
+        setting: What its file's name holds beside the algorithm and the problem.
+        are_values: Whether its statistics are those of objective values.
     """
 
     source: Source
     layout: str
-    algorithm: str | None
-    function: int | str
-    dimension: int | None
+    algorithm: str | None = None
+    function: int | str | None = None
+    dimension: int | None = None
     variant: str | None = None
     form: str = "tagged"
     digits: int = 0
@@ -100,11 +109,22 @@ class Result:
     problem: str = ""
     instance: int | None = None
     description: str = ""
+    sheet: str = ""
+    caption: str = ""
+    setting: str = ""
+    are_values: bool = False
 
     @property
     def sources(self) -> list[Source]:
         """Every file that it comes from."""
         return list(dict.fromkeys((self.runs and self.runs.sources) or [self.source]))
+
+
+def grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
+    groups = defaultdict(list)
+    for result in results:
+        groups[key(result)].append(result)
+    return list(groups.values())
 
 
 def refuse_negative_errors(errors: np.ndarray, lines: np.ndarray, source: Source) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from ..suites import problem_key, split_key
-from .copies import BESIDE_ITS_RUNS, detail_level, same_numbers
+from .files.sources import Source
 from .options import Options
 from .reading import Reading
+from .resolve.copies import BESIDE_ITS_RUNS, detail_level, difference
 from .results import STATISTICS, Result, Runs
-from .sources import Source
 
 Unit = tuple[str | None, str]
 
@@ -77,7 +77,7 @@ def revise(reading: Reading, earlier: list[Result]) -> Revision:
     stored, corrected, instead = [], [], {}
     for new in reading.results:
         old = by_unit.pop(unit(new), None)
-        same = old is not None and bool(old.runs) == bool(new.runs) and same_numbers(old, new)
+        same = old is not None and bool(old.runs) == bool(new.runs) and not difference(old, new)
         if old and old.source.path not in read:
             if old.runs and not new.runs:
                 instead[new.source] = BESIDE_ITS_RUNS
@@ -132,7 +132,7 @@ def _use_stored_spelling(results: list[Result], earlier: list[Result]) -> None:
         if stored == name:
             continue
         old = by_unit.get((stored, new.problem))
-        if old and bool(old.runs) == bool(new.runs) and not same_numbers(old, new):
+        if old and bool(old.runs) == bool(new.runs) and difference(old, new):
             raise new.source.error(
                 f"{name} has other numbers on {new.problem} than the stored {stored}. Give "
                 f"--rename {name}={stored} to replace those, or --rename {name}=OTHER to keep both."

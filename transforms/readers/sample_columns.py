@@ -9,12 +9,12 @@ from statistics import mode
 import polars as pl
 
 from ..errors import InputError
-from .headers import is_total_label
-from .limits import MIB
-from .numbers import number
+from .files.limits import MIB
+from .files.numbers import number
+from .files.sheets import Sheet, read_sheets
+from .files.sources import TEXT_SUFFIXES, Source
+from .labels import is_total_label
 from .options import Options
-from .sheets import Sheet, read_sheets
-from .sources import TEXT_SUFFIXES, Source
 
 MAX_BYTES = 32 * MIB
 MAX_ROWS = 100_000

@@ -28,8 +28,8 @@ def ingest(
     ] = False,
     algorithm: Annotated[str | None, _option("NAME", "The name for files that have none.")] = None,
     rename: Annotated[list[str] | None, _option("OLD=NEW", "Rename an algorithm.")] = None,
-    function: Annotated[int | None, _option("N", "For a run matrix that names none.")] = None,
-    dimension: Annotated[int | None, _option("N", "For files that name none.")] = None,
+    function: Annotated[int | None, _option("N", "The function of the files.")] = None,
+    dimension: Annotated[int | None, _option("N", "The dimension of the files.")] = None,
     order: Annotated[
         Literal["function-first", "dimension-first"] | None,
         _option(None, "The order of the numbers in file names."),
@@ -52,6 +52,10 @@ def ingest(
     ] = None,
     column: Annotated[
         list[str] | None, _option("ROLE=TITLE", "What a table's column holds.")
+    ] = None,
+    pattern: Annotated[
+        list[str] | None,
+        _option("PATH", 'What names say, as in "{algorithm}/F{function}_{dimension}_*.txt".'),
     ] = None,
     only: Annotated[list[str] | None, _option("PATTERN", "Read only such files.")] = None,
     exclude: Annotated[list[str] | None, _option("PATTERN", "Leave out such files.")] = None,

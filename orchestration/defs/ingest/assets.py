@@ -17,7 +17,7 @@ from ....transforms.readers import account, read_results
 from ....transforms.readers.checks import GAP_KINDS, gaps
 from ...runtime.asset import Asset, CollectionAsset, Frames, Work
 from . import downloads
-from .drops import Drop, collection_of, find_drops, look_at, suite_folders
+from .drops import Drop, collection_of, find_drops, folder_options, look_at, suite_folders
 from .request import IngestConfig
 from .storing import dimension_first, refusals, require_results, storing
 
@@ -112,7 +112,9 @@ class IngestedRuns(Asset):
     def _outcome(self, drop: Drop, suite: str) -> tuple[Change, list[str]]:
         """The change that stores a drop or, so that it blocks no other, says why it is refused."""
         try:
-            reading = read_results(drop.paths, suite, None, dimension_first(self.warehouse, suite))
+            known = dimension_first(self.warehouse, suite)
+            defaults = folder_options(drop.paths[0].parent)
+            reading = read_results(drop.paths, suite, None, known, defaults)
             return storing(self.warehouse, reading, suite)
         except (InputError, OSError) as error:
             where = {"collection": suite, "source": drop.source}

@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from ....transforms.errors import InputError
-from ....transforms.readers import Download, Options, limits
+from ....transforms.readers import Download, Options
+from ....transforms.readers.files import limits
 
 GITHUB = "https://github.com"
 _TIMEOUT_SECONDS = 60

@@ -9,9 +9,9 @@ from pathlib import Path
 from ....models.units import fingerprint
 from ....transforms.errors import InputError
 from ....transforms.readers.conventions import conventions
-from ....transforms.readers.names import parse_result_name
-from ....transforms.readers.options import MANIFEST
-from ....transforms.readers.sources import GRID_SUFFIXES, is_hidden, visible_files
+from ....transforms.readers.files.sources import GRID_SUFFIXES, is_hidden, visible_files
+from ....transforms.readers.options import MANIFEST, Options, parse_manifest
+from ....transforms.readers.resolve.parts import loose_algorithm
 
 #: A drop is taken to be complete once nothing in it has changed for this long.
 QUIET_SECONDS = 10
@@ -52,14 +52,23 @@ def collection_of(folder: str) -> str:
         return folder
 
 
+def folder_options(folder: Path) -> Options:
+    """The options in a suite's folder, which hold for all of its drops."""
+    manifest = folder / MANIFEST
+    return parse_manifest(str(manifest), manifest.read_bytes()) if manifest.is_file() else Options()
+
+
 def find_drops(folder: Path) -> list[Drop]:
     """The drops in a suite's folder, oldest first, so that a later correction wins."""
-    groups = defaultdict(list)
+    groups, options = defaultdict(list), Options()
+    # A faulty manifest is reported when a drop is read.
+    with suppress(InputError, OSError):
+        options = folder_options(folder)
     for path in sorted(folder.glob("*")):
         if not is_hidden(path.name) and path.name != MANIFEST:
             loose = path.suffix.lower() in GRID_SUFFIXES and path.is_file()
-            name = parse_result_name(path.stem) if loose else None
-            groups[f"{name.algorithm}*" if name and name.algorithm else path.name].append(path)
+            name = loose_algorithm(path.as_posix(), options) if loose else None
+            groups[f"{name}*" if name else path.name].append(path)
     drops = (look_at(f"{folder.as_posix()}/{name}", tuple(paths)) for name, paths in groups.items())
     return sorted(drops, key=lambda drop: (drop.changed, drop.source))
 

@@ -12,8 +12,8 @@ from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
 from ....transforms.readers import Reading, account, frames, read_results
 from ....transforms.readers.conventions import conventions
+from ....transforms.readers.files.sources import Download
 from ....transforms.readers.options import parse_options
-from ....transforms.readers.sources import Download
 from ...home import Home
 from ...result import Result
 from . import downloads

@@ -41,7 +41,9 @@ def refusals(warehouse: Warehouse, collection: str | None = None) -> pl.DataFram
 def require_results(reading: Reading) -> None:
     """Refuse a reading in which every file was skipped."""
     if not reading.results:
-        raise InputError(" ".join(["No results were found.", *account.skips(reading)[:5]]))
+        empty = "The folder or archive is empty. Results have names such as MyDE_4_10.txt."
+        causes = account.skips(reading)[:5] or [empty]
+        raise InputError(" ".join(["No results were found.", *causes]))
 
 
 def storing(warehouse: Warehouse, reading: Reading, collection: str) -> tuple[Change, list[str]]:

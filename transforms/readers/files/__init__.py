@@ -1,0 +1,1 @@
+"""Step 1: files, folders and archives become sheets of text cells."""

@@ -1,0 +1,200 @@
+"""One grammar for labels, wherever they stand: in a folder, file, sheet, title or cell."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from .files.numbers import number
+from .vocabulary import WORDS
+
+_N = r"\d{1,9}"
+_GAP = r"[\s_#=:.(-]{0,3}"
+_TIGHT = r"(?:[#_]?\{|#|\s?[=:]\s?)?"
+_YEAR = r"20(?:0[5-9]|[1-3]\d)"
+# A number ends where no letter follows, or where the next label starts, as in F5D10.
+_END = r"(?=[\W_]|$|(?:f|d|func?|dim|run)\d)"
+_DIMENSION = r"(?:dimensions?|dims?|d)"
+_EVALUATIONS = r"(?:fes?|nfes?|evals?|evaluations)"
+_STEP = r"(?:iter|iteration|gen|generation|epoch|step|checkpoint)"
+_SETTING = r"(?:pop|popsize|np|ps|maxfes?|maxiter|budget|cr|v|version|runs|trials)"
+
+# The first rule that fits wins. A loose rule has a gap, so its letters may end a name instead.
+_RULES = [
+    ("track", r"cec\d\d_sop()"),
+    ("suite", r"cec[\s_'-]?20(\d\d)"),
+    ("suite", r"cec'?(\d\d)"),
+    ("date", _YEAR + r"([-_.]?)[01]\d\1[0-3]\d(?:[T_ -]\d\d([-_.:]?)\d\d(?:\2\d\d)?)?"),
+    ("suite", r"20(0[5-9]|[1-3]\d)"),
+    ("variant", r"\(([01]{3})\)"),
+    ("plain", r"(?:\(\d\d?\)|(?:table|sheet|fig|figure)[\s_]?\d\d?(?![_-]\d))()"),
+    ("dated function", rf"f(\d\d?){_YEAR}"),
+    ("setting", r"[a-z]*0\.\d+()"),
+    ("function", rf"(?:function|func|fun|fce|fid|fn|problem){_GAP}(?:no\.?\s?)?({_N})"),
+    ("function", rf"f{_TIGHT}({_N})"),
+    ("dimension", rf"(?:dimension|dims?){_GAP}({_N})"),
+    ("dimension", rf"d{_TIGHT}({_N})"),
+    ("dimension", rf"({_N})(?:-{_DIMENSION}(?!-\d)|[\s_]{_DIMENSION}(?![\W_]+\d)|{_DIMENSION})"),
+    ("part", rf"runs?{_GAP}({_N})(?:-|_?to_?){_N}"),
+    ("part", rf"(?:part|job|batch|chunk){_GAP}({_N})"),
+    ("run", rf"(?:run|trial|seed|rep|r){_TIGHT}({_N})"),
+    ("evaluations", rf"{_EVALUATIONS}{_TIGHT}(\d[\d.]*(?:e\+?\d+)?)"),
+    ("checkpoint", rf"{_STEP}{_TIGHT}({_N})"),
+    ("setting", rf"{_SETTING}{_TIGHT}({_N})"),
+    ("setting", rf"({_N})(?:k|runs|trials|{_EVALUATIONS}|{_STEP}s?)"),
+    ("loose function", rf"f[\s_-]({_N})"),
+    ("loose dimension", rf"d[\s_-]({_N})"),
+    ("loose run", rf"(?:run|trial|seed|rep)[\s_.-]#?({_N})"),
+    ("loose evaluations", rf"{_EVALUATIONS}[\s_-]({_N})"),
+    ("loose checkpoint", rf"{_STEP}[\s_-]({_N})"),
+    ("loose setting", rf"{_SETTING}[\s_-]({_N})"),
+    ("number", rf"s?({_N})"),
+]
+_COMPILED = [(kind, re.compile(rule + _END, re.I)) for kind, rule in _RULES]
+_START = re.compile(r"[^\W_]|\((?=\d{1,3}\))")
+_WORD = re.compile(r"[^\W_]+?(?=f\d+d\d+(?:[\W_]|$))|[^\W_]+", re.I)
+_KNOWN = "|".join(sorted((word for word in WORDS if len(word) > 1), key=len, reverse=True))
+_COMPOUND = re.compile(f"({_KNOWN})({_KNOWN})({_KNOWN})?")
+_TOTAL = re.compile(
+    r"(totals?|sum|mean|average|avg|ranks?|overall|wins?|w/t/l|[-+=≈/\s]+$)(\W|$)", re.I
+)
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word, or a number with the letters that say what it is.
+
+    Attributes:
+        kind: A kind of `_RULES` or of the vocabulary, or else `name`.
+        value: A number's digits, or a word's meaning.
+        start: Where it starts in its label.
+        end: Where it ends.
+        loose: Whether a gap lies between its letters and its number.
+    """
+
+    kind: str
+    value: str
+    start: int
+    end: int
+    loose: bool = False
+
+    @property
+    def is_word(self) -> bool:
+        return self.kind in {"name", "key", "statistic", "measure", "other", "plain"}
+
+
+@dataclass(frozen=True)
+class Label:
+    """A text and its tokens."""
+
+    text: str
+    tokens: tuple[Token, ...]
+
+    def values(self, *kinds: str) -> list[str]:
+        return [token.value for token in self.tokens if token.kind in kinds]
+
+    def number(self, *kinds: str) -> int | None:
+        """The last number of these kinds."""
+        found = self.values(*kinds)
+        return int(float(found[-1])) if found else None
+
+    @property
+    def function(self) -> int | None:
+        return self.number("function", "dated function")
+
+    @property
+    def dimension(self) -> int | None:
+        return self.number("dimension")
+
+    @property
+    def statistic(self) -> str | None:
+        """The statistic that it names. A mean of best errors is a mean."""
+        found = self.values("statistic")
+        return next((name for name in found if name != "best"), found[0] if found else None)
+
+    @property
+    def measure(self) -> str | None:
+        """`error` or `value`. An error value is an error."""
+        return min(self.values("measure"), default=None)
+
+    @property
+    def is_sentence(self) -> bool:
+        return "small" in self.values("plain")
+
+    @property
+    def name(self) -> str | None:
+        """The stretch from its first to its last word that the grammar does not know."""
+        named = [token for token in self.tokens if token.kind == "name"]
+        return self.text[named[0].start : named[-1].end] if named else None
+
+    @property
+    def proper_name(self) -> str | None:
+        """The algorithm that a folder or sheet may name, such as `DE 2` of `results DE 2 D10`."""
+        if self.name is None:
+            return self.text if is_acronym(self.text) else None
+        around = {"plain", "measure", "suite", "date", "function", "dimension", "run", "part"}
+        kept = [token for token in self.tokens if token.kind not in around]
+        first = next(token for token in kept if token.kind != "number")
+        return self.text[first.start : kept[-1].end]
+
+
+def is_acronym(text: str) -> bool:
+    """Whether a text is a few capitals, which name an algorithm even if they are `RUN` or `SD`."""
+    return text.isalpha() and text.isupper() and len(text) < 4
+
+
+@lru_cache(maxsize=8192)
+def parse_label(text: str) -> Label:
+    """Parse a text."""
+    tokens = tuple(_tokens(text, dates=True))
+    numbers = [token for token in tokens if not token.is_word]
+    # Without other numbers, 2017_10_30 is a year, a function and a dimension.
+    if [token.kind for token in numbers] == ["date"] and not (
+        numbers[0].value == "-" and "_" in text
+    ):
+        tokens = tuple(_tokens(text, dates=False))
+    return Label(text, tokens)
+
+
+def _tokens(text: str, dates: bool) -> Iterator[Token]:
+    position, has_digits = 0, any(map(str.isdigit, text))
+    while start := _START.search(text, position):
+        position = start.start()
+        for kind, rule in _COMPILED if has_digits else ():
+            if (found := rule.match(text, position)) and (dates or kind != "date"):
+                plain_kind = kind.removeprefix("loose ")
+                yield Token(plain_kind, found[1], *found.span(), loose=kind != plain_kind)
+                break
+        else:
+            found = _WORD.match(text, position) or start
+            yield from _words(found[0].casefold(), *found.span())
+        position = found.end()
+
+
+def _words(word: str, start: int, end: int) -> list[Token]:
+    """One word, or the known words that are run together in it, as in `MeanError`."""
+    compound = None if word in WORDS else _COMPOUND.fullmatch(word)
+    parts = filter(None, compound.groups()) if compound else [word]
+    return [Token(*WORDS.get(part, ("name", part)), start, end) for part in parts]
+
+
+def whole_number(cell: str) -> int | None:
+    """The number in `7` or `7.0e+00`."""
+    plain = number(cell)
+    return int(plain) if plain is not None and plain.is_integer() and 0 <= plain < 2**31 else None
+
+
+def is_total_label(cell: str) -> bool:
+    """Whether a row or column of this label totals the others."""
+    return _TOTAL.match(cell) is not None
+
+
+def tidy(name: str) -> str:
+    """An algorithm's name on one line, without control characters, its accents composed."""
+    words = ("".join(filter(_is_not_control, word)) for word in name.split())
+    return unicodedata.normalize("NFC", " ".join(words))
+
+
+def _is_not_control(character: str) -> bool:
+    return unicodedata.category(character) not in {"Cc", "Cs"}

@@ -1,0 +1,1 @@
+"""Step 2: the cells of a file become results."""

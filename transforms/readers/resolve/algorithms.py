@@ -1,0 +1,117 @@
+"""Whose each result is: by the options, its cells, its sheet, its file's name or its folder."""
+
+from collections import Counter
+
+from ...errors import InputError
+from ..labels import parse_label, tidy
+from ..options import pairs
+from ..results import Result, grouped
+
+_SHORTEST_CORRECTED = 6
+
+
+def folded(result: Result) -> str:
+    return (result.algorithm or "").casefold()
+
+
+def name_algorithms(results: list[Result]) -> None:
+    """Apply `algorithm` and the folders' names to those that have none, and unify the spelling."""
+    for result in results:
+        result.algorithm = tidy(result.algorithm or "") or None
+    for family in grouped(results, lambda result: result.source.options.algorithm):
+        _name_by_option(family)
+    _name_by_folder(results)
+    for family in grouped(results, lambda result: (result.algorithm, result.source.folder)):
+        _correct_by_folder(family)
+    rename(results)
+
+
+def rename(results: list[Result]) -> None:
+    """Apply `rename`, and give an algorithm its most frequent letter case."""
+    for family in grouped(results, lambda result: (result.source.options.rename, folded(result))):
+        if renamed := pairs(family[0].source.options.rename).get(folded(family[0])):
+            for result in family:
+                result.algorithm = renamed
+    for family in grouped(results, folded):
+        spellings = Counter(result.algorithm or "" for result in family)
+        usual = min(spellings, key=lambda spelling: (-spellings[spelling], spelling))
+        for result in family:
+            if result.algorithm and result.algorithm != usual:
+                result.source.note(f"{result.algorithm} is {usual} in another letter case")
+                result.algorithm = usual
+
+
+def _name_by_option(family: list[Result]) -> None:
+    """`algorithm` names the files without a name, or else the only algorithm that there is."""
+    name = family[0].source.options.algorithm
+    if name is None:
+        return
+    unnamed = [result for result in family if result.algorithm is None]
+    if not unnamed and len(grouped(family, folded)) > 1:
+        if name.casefold() not in map(folded, family):
+            raise InputError(
+                f"--algorithm {name} names files that have no name, but all of these have one. "
+                "Use --rename OLD=NEW."
+            )
+        return
+    for result in unnamed or family:
+        result.algorithm = name
+        result.source.note("named by --algorithm")
+
+
+def _name_by_folder(results: list[Result]) -> None:
+    """Name the files of a folder in which none has a name.
+
+    Beside named files, a folder of summaries is too often a paper's number or a leftover.
+    """
+    named = {result.source.folder for result in results if result.algorithm}
+    for result in results:
+        source = result.source
+        if (
+            result.algorithm
+            or source.is_alone
+            or source.folder in named
+            or (named and not result.runs)
+        ):
+            continue
+        given = source.folders[: source.label.count("/")]
+        if name := next(filter(None, (folder.proper_name for folder in given)), None):
+            result.algorithm = tidy(name)
+            source.note("the folder's name gives the algorithm")
+
+
+def _correct_by_folder(family: list[Result]) -> None:
+    """Take the folder's spelling of a long name in which two neighbouring letters are swapped."""
+    name, source = family[0].algorithm or "", family[0].source
+    folder = source.folders[0].text if source.folders else ""
+    if (
+        len(name) < _SHORTEST_CORRECTED
+        or name == folder
+        or source.options.algorithm
+        or source.fields
+    ):
+        return
+    if name.casefold() in pairs(source.options.rename):
+        return
+    swaps = (i for i in range(len(name) - 1) if name[i : i + 2].isalpha())
+    if any(name[:i] + name[i + 1] + name[i] + name[i + 2 :] == folder for i in swaps):
+        for result in family:
+            result.algorithm = folder
+            result.source.note(f"{name} is a misspelling of its folder's name")
+
+
+def name_by_sheet(results: list[Result]) -> None:
+    """Let a workbook's sheets name the algorithms, where several hold the same problem."""
+    unnamed = (result for result in results if result.algorithm is None and result.sheet)
+    for book in grouped(unnamed, lambda result: result.source):
+        names = [parse_label(result.sheet).proper_name for result in book]
+        places = grouped(book, lambda r: (r.function, r.dimension, *r.statistics))
+        if (
+            book[0].source.suffix == ".xlsx"
+            and all(names)
+            and len(set(names)) > 1
+            and len(places) < len(book)
+        ):
+            for result, name in zip(book, names, strict=True):
+                result.algorithm = name
+            book[0].source.note("the sheets' names give the algorithms")

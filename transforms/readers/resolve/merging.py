@@ -1,0 +1,59 @@
+"""Keep one result for each algorithm and problem: copies count once, and conflicts are refused."""
+
+import math
+from dataclasses import replace
+
+from ..results import Result, grouped
+from .copies import BESIDE_ITS_RUNS, detail_level, difference, summarises
+from .overlaps import conflict_error
+
+
+def merge_copies(results: list[Result]) -> list[Result]:
+    """One result for each algorithm and problem: the most detailed, and then the first by path.
+
+    Runs win over summaries. Summaries that agree pool their statistics.
+
+    Raises:
+        InputError: Naming both files, if two results disagree.
+    """
+    results = [r for r in results if r.runs or not all(map(math.isnan, r.statistics.values()))]
+    kept, instead = [], {}
+    for copies in grouped(_without_renamed_summaries(results), lambda r: (r.algorithm, r.problem)):
+        best, *others = sorted(copies, key=detail_level, reverse=True) if copies[1:] else copies
+        for other in others:
+            if best.runs and not other.runs:
+                instead[other.source] = BESIDE_ITS_RUNS
+            elif found := difference(best, other):
+                raise conflict_error(best, other, found)
+            elif other.statistics.keys() - best.statistics.keys():
+                best = replace(best, statistics=other.statistics | best.statistics)
+                instead[other.source] = None
+            else:
+                instead.setdefault(other.source, f"a copy of {best.source.label}")
+        kept.append(best)
+    used = {source for result in kept for source in result.sources}
+    for source, reason in instead.items():
+        source.skipped = None if source in used else reason
+    for source in used:
+        source.skipped = None
+    return kept
+
+
+def _without_renamed_summaries(results: list[Result]) -> list[Result]:
+    """Drop a file whose means are all those of one algorithm's runs, whatever it is named."""
+    runs = {(result.algorithm, result.problem): result.runs for result in results if result.runs}
+    algorithms, dropped = {algorithm for algorithm, _ in runs}, set()
+    for file in grouped((r for r in results if not r.runs), lambda result: result.source):
+        names = {result.algorithm for result in file}
+        # Algorithms that solve every problem have the same means by right.
+        if (
+            len(names) > 1
+            or names & algorithms
+            or not any(r.statistics.get("mean", 0) > 1e-8 for r in file)
+        ):
+            continue
+        for algorithm in algorithms:
+            if all((own := runs.get((algorithm, r.problem))) and summarises(r, own) for r in file):
+                file[0].source.skipped = BESIDE_ITS_RUNS
+                dropped.add(file[0].source)
+    return [result for result in results if result.runs or result.source not in dropped]

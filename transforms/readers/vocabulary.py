@@ -1,0 +1,66 @@
+"""The words that people put in labels, by what they mean."""
+
+#: Words that say whose a row is, where it lies in its run, or what it was allowed.
+KEYS = {
+    "algorithm": "algorithm algorithms alg algo method optimizer optimiser solver approach",
+    "suite": "suite",
+    "function": "function functions fid func fun fn fnc fce objfname",
+    "problem": "problem prob",
+    "dimension": "dimension dimensions dimensionality dim dims d ndim nd",
+    "variant": "variant",
+    "instance": "instance iid",
+    "run": "run trial rep repeat repetition replicate replication",
+    "seed": "seed",
+    "checkpoint": "checkpoint milestone step generation gen iteration iter epoch percent",
+    "evaluations": "evaluations evaluation evals eval nfe nfev nfes fe fes ffe fevals nevals",
+    "budget": "budget maxfes maxfe maxevals",
+    "fe_term": "feterm",
+    "statistic": "statistic metric measure",
+    "runs": "runs trials count",
+}
+STATISTIC_WORDS = {
+    "best": "best min minimum",
+    "worst": "worst max maximum",
+    "median": "median med",
+    "mean": "mean means avg ave average",
+    "std": "std sd stdev stddev deviation",
+}
+MEASURES = {
+    "error": "error errors err regret",
+    "value": "value values fitness fit objective obj cost fx fval fbest bestf fmin besty y",
+}
+#: Numbers that stand beside results and are none.
+OTHER_MEASURES = (
+    "time times runtime runtimes sec seconds elapsed duration cpu complexity rank ranks ranking "
+    "score scores success sr hit solved converged pvalue pvalues wilcoxon friedman optimum opt "
+    "fopt fstar bias target position positions solution solutions diversity variance iqr "
+    "generations iterations nit timestamp date"
+)
+#: Words around an algorithm's name that are no part of it.
+PLAIN = (
+    "result results stat stats statistics summary basics table final data raw full all copy sheet "
+    "ev"
+)
+#: Words that add nothing to a title or a folder, though a file may be named after nothing else.
+FILLERS = (
+    "res finals out output outputs in input log logs val id n no num number name index idx "
+    "unnamed benchmark dev standard so far found curve convergence conv history execution tmp "
+    "exp experiment experiments"
+)
+#: Words that only sentences have.
+SMALL_WORDS = "of on for by the with over when at"
+
+_GROUPS = {
+    "key": KEYS,
+    "statistic": STATISTIC_WORDS,
+    "measure": MEASURES,
+    "other": {"other": OTHER_MEASURES},
+    "plain": {"plain": PLAIN, "filler": FILLERS, "small": SMALL_WORDS},
+}
+#: Each word's kind and meaning.
+WORDS = {
+    word: (kind, meaning)
+    for kind, group in _GROUPS.items()
+    for meaning, words in group.items()
+    for word in words.split()
+}
