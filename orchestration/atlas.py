@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .study import Study
     from .study.loading import StudyLike
 
-_ANALYSES = ("performance", "selection")
+_ANALYSES = ("performance", "selection", "audit")
 
 
 class Atlas:
@@ -291,6 +291,23 @@ class Atlas:
             self.refresh([collection], groups=["performance"])
         text = "\n".join(wrapped(line, indent=0) for line in lines)
         return Result(text, overview, details, frames=analysis.ranks())
+
+    def audit(self, collection: str) -> Result:
+        """List what looks wrong in a collection, with the evidence and its effect on the ranks."""
+        from ..analytics.audit.wording import QUERY, paragraphs, verdict
+        from ..analytics.captioned import CaptionedTable, with_footnote
+        from .result import Result
+        from .summary import wrapped
+
+        findings = self.analyse(collection, "audit_findings").read(QUERY, {"name": collection})
+        blocks = [
+            "\n".join([heading, *map(wrapped, lines)]) for heading, *lines in paragraphs(findings)
+        ]
+        table = CaptionedTable(
+            "audit_findings", f"Audit of {collection}", findings, [verdict(findings)]
+        )
+        text = "\n\n".join(with_footnote([wrapped(verdict(findings), indent=0), *blocks]))
+        return Result(text, details=[table])
 
     def select(
         self, collection: str, *, show: str | None = None, protocol: str | None = None

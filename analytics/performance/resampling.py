@@ -22,6 +22,9 @@ def bootstrap_intervals(
     The runs of each algorithm on each problem are drawn with replacement; the problems stay.
     A mean known only from a summary is held fixed. If no pair has a second run the ends are NaN,
     because a point would pass for certainty.
+
+    Resampling makes and breaks ties, which can move nearly all resampled mean ranks to one side
+    of the estimate. The interval then also covers the one that is centred on the estimate.
     """
     if all(len(sample) < 2 for sample in samples.values()):
         return np.full(len(matrix.algorithms), np.nan), np.full(len(matrix.algorithms), np.nan)
@@ -35,8 +38,11 @@ def bootstrap_intervals(
     for ranks in _resampled_ranks(matrix, samples, draw, rng, settings.digits):
         total += ranks[0]
     tail = settings.alpha / 2
-    low, high = np.quantile(total / len(matrix.problems), [tail, 1 - tail], axis=0)
-    return low, high
+    low, median, high = np.quantile(total / len(matrix.problems), [tail, 0.5, 1 - tail], axis=0)
+    estimate = matrix.mean_ranks
+    low = np.where(estimate < low, estimate - (median - low), low)
+    high = np.where(estimate > high, estimate + (high - median), high)
+    return low.clip(min=1), high.clip(max=len(matrix.algorithms))
 
 
 def split_run_ranks(

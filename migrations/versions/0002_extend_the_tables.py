@@ -16,6 +16,7 @@ def upgrade() -> None:
     _add_centre_bias_runs()
     _add_feature_sets()
     _add_versions_and_certificates()
+    _add_audit_findings()
 
 
 def _extend_problems() -> None:
@@ -71,6 +72,21 @@ def _add_centre_bias_runs() -> None:
         sa.Column("budget", sa.BigInteger(), nullable=False),
         sa.Column("centred_error", sa.Double(), nullable=False),
         sa.Column("moved_error", sa.Double(), nullable=False),
+    )
+
+
+def _add_audit_findings() -> None:
+    op.create_table(
+        "audit_findings",
+        sa.Column("collection", sa.String(), nullable=False),
+        sa.Column("finding", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("algorithm", sa.String(), nullable=False),
+        sa.Column("problems", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=True),
+        sa.Column("evidence", sa.String(), nullable=False),
+        sa.Column("effect", sa.String(), nullable=False),
     )
 
 

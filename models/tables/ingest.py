@@ -29,7 +29,26 @@ class DataCheck(Table, table=True):
     problem: str = key("The problem.")
     kind: str = key(
         "`missing_problem`, `missing_runs`, `missing_data`, `rising_error`, `placeholder`, "
-        "`fe_term`, `surplus_row` or `values_as_errors`."
+        "`failed_runs`, `mixed_logs`, `fe_term`, `surplus_row` or `values_as_errors`."
     )
     detail: str = key("What was found.")
     source: str | None = column("The file; null for what is missing from the collection.")
+
+
+class AuditFinding(Table, table=True):
+    """One row per algorithm and kind of thing that looks wrong in its results."""
+
+    __tablename__ = "audit_findings"
+
+    collection: str = key("The collection.", references="collections")
+    finding: int = key("Its number, from 1.")
+    kind: str = column(
+        "`numbering`, `last_row`, `shared_runs`, `repeated_runs`, `evaluation_counts`, "
+        "`below_optimum`, `placeholder` or `rising_error`."
+    )
+    algorithm: str = column("The algorithm.")
+    problems: int = column("On how many problems it was seen.")
+    problem: str = column("The problem that the evidence comes from.")
+    source: str | None = column("The file of that problem's results, if they were ingested.")
+    evidence: str = column("What was seen, with the numbers.")
+    effect: str = column("How the algorithm's place would change if it were put right.")

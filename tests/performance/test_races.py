@@ -10,7 +10,7 @@ import pytest
 from scipy.io import loadmat
 
 from cecatlas.analytics.performance.overview import ranking_order
-from cecatlas.analytics.performance.races import accuracy_points, speed_points
+from cecatlas.analytics.performance.races import accuracy_points, speed_points, u_points
 from cecatlas.analytics.performance.results import Results
 
 
@@ -154,9 +154,12 @@ FIELD_2024 = {
 }
 
 
-def entrants_runs(archive, algorithm, function):
+def entrants_runs(archive, algorithm, function, as_organisers=False):
     name, rows = FIELD_2024[algorithm]
-    data = archive.read("BC-SOPs/" + name.format(new=function, old=function + (function > 1)))
+    old = function + (function > 1 and not (as_organisers and algorithm == "mLSHADE_LR"))
+    if as_organisers:
+        rows = slice(1, 1001) if algorithm == "BlockEA" else slice(1000)
+    data = archive.read("BC-SOPs/" + name.format(new=function, old=old))
     if name.endswith(".mat"):
         matrix = max(loadmat(io.BytesIO(data)).values(), key=np.size)
     else:
@@ -180,3 +183,18 @@ def test_the_2024_field_gets_its_scores_once_its_functions_are_aligned(shared, a
     assert ranking_order(tables)[0] == "cec2024"
     by_2026 = parts(analyse(results_of("cec2026", {5: functions[5]}), "scores"), "cec2026")
     assert sum(by_2026["score"].values()) == 150 * 149
+
+
+@pytest.mark.slow
+def test_the_organisers_reading_of_2024_gives_the_six_published_scores(shared):
+    published = {"BlockEA": 45173, "IEACOP": 30262, "RDE": 56875, "mLSHADE_LR": 43218}
+    published |= {"L-SRTDE": 61689, "jSOa": 34658}
+    scores = np.zeros(6)
+    with zipfile.ZipFile(shared / "results/cec2024-official/cec2024-official.zip") as archive:
+        for function in range(1, 30):
+            runs = np.concatenate([entrants_runs(archive, a, function, True) for a in published])
+            points = u_points(np.where(runs < 1e-8, 0, runs))
+            # Their script sorts the runs, so a tie goes to the entrant that is listed first.
+            in_order = 150 - np.argsort(np.argsort(-points, kind="stable"))
+            scores += in_order.reshape(6, 25).sum(axis=1) - 25 * 26 / 2
+    assert scores.tolist() == list(published.values())

@@ -129,6 +129,10 @@ def test_bootstrap_intervals_agree_with_plain_resampling(field, analyse):
     drawn = np.take_along_axis(errors[None], rng.integers(10, size=(4000, 4, 25, 10)), axis=-1)
     mean_ranks = stats.rankdata(drawn.mean(axis=-1), axis=1).mean(axis=-1)
     expected = np.quantile(mean_ranks, [0.025, 0.975], axis=0).T
+    # The worst algorithm's resampled ranks nearly all lie below its own, so that end is moved out.
+    worst = stats.rankdata(errors.mean(axis=-1), axis=0).mean(axis=-1)[3]
+    assert worst > expected[3, 1]
+    expected[3, 1] = worst + expected[3, 1] - np.median(mean_ranks[:, 3])
     assert scores["low", "high"].to_numpy() == pytest.approx(expected, abs=0.041)
 
 

@@ -197,3 +197,12 @@ def test_other_dimensions_are_left_out_beside_the_official_one(files):
     folder = {f"A_F1_D{d}.txt": files.matrix(rows=1000) for d in (10, 30)}
     assert list(files.finals(folder, "cec2024")) == ["A f1_d30"]
     assert "--only FILE --dimension 10" in account.skips(files.read(folder, "cec2024"))[0]
+
+
+def test_a_row_of_units_is_no_part_of_the_names_and_a_faulty_first_row_is_no_title(files):
+    assert files.finals({"F1_D10.csv": "A,B\n-,(-)\n1.5,2.5\n0.5,3.5\n"}) == {
+        "A f1_d10": [1.5, 0.5],
+        "B f1_d10": [2.5, 3.5],
+    }
+    faulty = {"F1_D10.csv": ",A,B\nrun 1,#DIV/0!,2.5\nrun 2,0.5,3.5\nrun 3,1.5,4.5\n"}
+    assert "line 2: '#DIV/0!' is not a number" in files.refusal(faulty)

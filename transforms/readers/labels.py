@@ -190,6 +190,7 @@ def is_total_label(cell: str) -> bool:
     return _TOTAL.match(cell) is not None
 
 
+@lru_cache(maxsize=8192)
 def tidy(name: str) -> str:
     """An algorithm's name on one line, without control characters, its accents composed."""
     words = ("".join(filter(_is_not_control, word)) for word in name.split())

@@ -54,7 +54,7 @@ class Source:
     is_alone: bool = False
     is_doubtful: bool = False
 
-    @property
+    @cached_property
     def folder(self) -> str:
         return self.path.rpartition("/")[0]
 
@@ -166,7 +166,9 @@ class _Walk:
             entries = _folder_entries(path)
         elif path.is_file():
             # A log's data files lie in the folders below its index.
-            pattern = "data_*/*dat" if path.suffix.lower() in {".json", ".info"} else MANIFEST
+            pattern = (
+                "data_*/*[dD][aA][tT]" if path.suffix.lower() in {".json", ".info"} else MANIFEST
+            )
             beside = {path, path.parent / MANIFEST, *path.parent.glob(pattern)}
             path = path.parent
             entries = [_disk_entry(file, path) for file in beside if file.is_file()]

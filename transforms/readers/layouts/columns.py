@@ -133,7 +133,9 @@ def _role(table: Table, index: int, taken: set[str]) -> str | None:
     if role in {"run", "runs", "seed", "instance"}:
         numbers = (number(cell) or 0.0 for cell in table.column(index)[:9])
         return None if any(each % 1 > 0 for each in numbers) else role
-    is_index = index == 0 and role is None and _INDEX.fullmatch(title) and any(table.titles[1:])
+    is_index = (
+        role is None and _INDEX.fullmatch(title) and (title or (index == 0 and any(table.titles)))
+    )
     return "label" if is_index else role
 
 

@@ -15,7 +15,10 @@ _HEADERS = ("%", "evaluation", '"function')
 def find_data_file(index: Source, path: str, sources: Mapping[str, Source]) -> Source | None:
     """A data file among those being ingested, so an index cannot lead anywhere else."""
     relative = posixpath.normpath(path.strip().replace("\\", "/"))
-    found = sources.get(f"{index.folder}/{relative}")
+    wanted = f"{index.folder}/{relative}"
+    # Logs from Windows may spell a path in another letter case.
+    alike = (each for path, each in sources.items() if path.casefold() == wanted.casefold())
+    found = sources.get(wanted) or next(alike, None)
     return found if found and found.data is not None else None
 
 

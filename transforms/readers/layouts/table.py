@@ -1,6 +1,7 @@
 """The table in a sheet, apart from the captions and notes around it."""
 
 import math
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +17,8 @@ from ..labels import parse_label, whole_number
 from .titles import KEY_ROLES, stacked, title_role
 
 MISSING = {"", "-", "--", "–", "—", "na", "n/a", "#n/a", "null", "none"}
-_SAMPLED_ROWS = 5
+_UNIT = re.compile(r"\W*|[(\[].{0,5}[)\]]")
+_SAMPLED_ROWS, _MEASURED_ROWS = 5, 100
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,9 @@ def find_table(sheet: Sheet, source: Source) -> Table | None:
     start = next((i for i, row in enumerate(sheet.rows) if _is_data(row, numeric)), None)
     if start is None:
         return None
+    # A first row with a faulty cell is still no title.
+    while start > 1 and _is_faulty_data(sheet.rows[start - 1], numeric):
+        start -= 1
     start += _is_numbered_header(sheet.rows[start:])
     titles, header = _titles(sheet.rows[:start], sheet.rows[start:], numeric)
     above = [" ".join(row) for row in sheet.rows[:start] if row not in header]
@@ -140,7 +145,8 @@ def _numeric_columns(rows: list[list[str]]) -> list[bool]:
     sample = [row for row in spread if not is_comment(row) and any(map(holds_number, row))]
     if not sample:
         return []
-    widths = Counter(len(row) for row in reversed(rows) if any(map(holds_number, row[-3:])))
+    many = rows[:: -max(1, len(rows) // _MEASURED_ROWS)]
+    widths = Counter(len(row) for row in many if any(map(holds_number, row[-3:])))
     width = (widths or Counter(map(len, sample))).most_common(1)[0][0]
     sample = [row for row in sample if len(row) == width][:3] or sample
     votes = [0] * width
@@ -161,6 +167,11 @@ def _is_data(row: list[str], numeric: list[bool]) -> bool:
     numbers, words = _numbers_and_words(row, numeric)
     beyond = sum(not holds_number(cell) for cell in row[len(numeric) :] if cell)
     return not is_comment(row) and numbers > words + max(0, beyond - 1) * (numbers < sum(numeric))
+
+
+def _is_faulty_data(row: list[str], numeric: list[bool]) -> bool:
+    has_real = any("." in cell and holds_number(cell) for cell in row)
+    return len(row) == len(numeric) and has_real and not is_comment(row) and not _is_caption(row)
 
 
 def _is_note(row: list[str], numeric: list[bool]) -> bool:
@@ -221,6 +232,8 @@ def _as_titles(row: list[str], body: list[list[str]], numeric: list[bool]) -> li
             return ["", *row]
         if is_counter(first, least=2) and not numeric[1]:
             return ["", *row]
+        if len(row) > 1 and is_counter(np.array([whole_number(each[-1]) for each in body], float)):
+            return [*row, "index"]
     has_titles = len(row) == len(numeric) or sum(map(bool, row)) > 1
     if has_titles and (len(row) >= len(numeric) or any(title_role(t) in KEY_ROLES for t in row)):
         return row + [""] * (len(numeric) - len(row))
@@ -239,7 +252,7 @@ def _joined(titles: list[str], other: list[str], numeric: list[bool], spreads: b
     """Titles with those of another row. One in an upper row spreads over the blanks after it."""
     joined, extra = [], ""
     for column, title in enumerate(titles):
-        own = other[column] if column < len(other) else ""
+        own = other[column] if column < len(other) and not _UNIT.fullmatch(other[column]) else ""
         is_key = title_role(title or own) in KEY_ROLES or not (numeric[column:] or [True])[0]
         extra = own or (extra if spreads and not is_key else "")
         joined.append((title or extra) if is_key else stacked(extra, title))

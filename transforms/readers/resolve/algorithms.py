@@ -28,10 +28,8 @@ def name_algorithms(results: list[Result]) -> None:
 
 def rename(results: list[Result]) -> None:
     """Apply `rename`, and give an algorithm its most frequent letter case."""
-    for family in grouped(results, lambda result: (result.source.options.rename, folded(result))):
-        if renamed := pairs(family[0].source.options.rename).get(folded(family[0])):
-            for result in family:
-                result.algorithm = renamed
+    for result in (result for result in results if result.source.options.rename):
+        result.algorithm = pairs(result.source.options.rename).get(folded(result), result.algorithm)
     for family in grouped(results, folded):
         spellings = Counter(result.algorithm or "" for result in family)
         usual = min(spellings, key=lambda spelling: (-spellings[spelling], spelling))

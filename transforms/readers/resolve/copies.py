@@ -42,6 +42,8 @@ def _digits(result: Result) -> int:
 
 def difference(first: Result, second: Result) -> str | None:
     """Where two results disagree, at the coarser precision, in what both of them hold."""
+    if not (first.runs and second.runs) and first.statistics.keys().isdisjoint(second.statistics):
+        return None
     coarser, finer = sorted(map(_digits, (first, second)))
     # One file cannot be a rounding of the other if both print the same digits.
     digits = 14 if coarser == finer else min(max(coarser, _FEWEST_DIGITS), 14)

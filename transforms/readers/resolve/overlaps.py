@@ -72,6 +72,8 @@ def tell_apart(results: list[Result]) -> list[Result]:
 
 
 def _first_conflict(family: list[Result]) -> tuple[Result, Result] | None:
+    if len({(result.setting, result.source.folder) for result in family}) == 1:
+        return None
     for same in grouped(family, lambda result: (result.problem, result.runs is None)):
         if conflict := next(
             (pair for pair in combinations(same[:8], 2) if difference(*pair)), None
