@@ -90,7 +90,9 @@ def ranking_notes(results: Results, finals: pl.DataFrame, matrix: RankMatrix) ->
     if uneven:
         message = f"Budgets differ on {some_problems(list(uneven))}, which favours the larger."
         notes.append(Note("ranks", "caution", message))
-    notes += _unstated_budgets(results.runs.filter(ranked))
+    notes += _unstated_budgets(results.runs.filter(ranked)) + _lost_runs(
+        results.runs.filter(ranked)
+    )
     if unequal := _unequal_lengths(results.runs.filter(ranked)):
         message = (
             f"Unsolved runs differ in length by more than twice on {some_problems(unequal)}, which "
@@ -106,6 +108,27 @@ def ranking_notes(results: Results, finals: pl.DataFrame, matrix: RankMatrix) ->
         )
         notes.append(Note("ranks", "caution", message))
     return notes
+
+
+def _lost_runs(runs: pl.DataFrame) -> list[Note]:
+    """Name the algorithms with runs that failed, or whose numbers are missing from the series."""
+    held = runs.group_by(PAIR).agg(
+        failed=(pl.coalesce("error", "value") == np.inf).any(),
+        missing=pl.len() < pl.max("run") - pl.min("run").clip(upper_bound=1) + 1,
+    )
+    messages = {
+        "failed": "Some runs ended in NaN or infinity on {}, and count as the worst.",
+        "missing": "Some runs have no result on {}. They are left out, which may help its rank.",
+    }
+    return [
+        Note("ranks", "caution", message.format(some_problems(problems)), algorithm)
+        for kind, message in messages.items()
+        for algorithm, problems in held.filter(kind)
+        .sort(PAIR)
+        .group_by("algorithm", maintain_order=True)
+        .agg("problem")
+        .rows()
+    ]
 
 
 def _unstated_budgets(runs: pl.DataFrame) -> list[Note]:

@@ -206,3 +206,45 @@ def test_a_row_of_units_is_no_part_of_the_names_and_a_faulty_first_row_is_no_tit
     }
     faulty = {"F1_D10.csv": ",A,B\nrun 1,#DIV/0!,2.5\nrun 2,0.5,3.5\nrun 3,1.5,4.5\n"}
     assert "line 2: '#DIV/0!' is not a number" in files.refusal(faulty)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Function,A_Mean,A_Std,A_Rank,B_Mean,B_Std,B_Rank\nF1,1.5,0.5,1,2.5,0.5,2\n",
+        "Mean\nFunction,A,B\nF1,1.5,2.5\n\nStd\nFunction,A,B\nF1,0.5,0.5\n",
+        "A\nFunc,AVG,S.D.,Time (s)\nF1,1.5,0.5,9\nB\nFunc,AVG,S.D.,Time (s)\nF1,2.5,0.5,9\n",
+        "Function,Index,A,B\nF1,count,30,30\n,mean,1.5,2.5\n,Stdv,0.5,0.5\n,25%,1.25,2.25\n",
+        "Name,Function,A,B,p\nBent Cigar,F1,1.5 $\\pm$ 0.5,2.5 (0.5) +,0.03\n",
+    ],
+)
+def test_the_tables_of_papers_give_their_means_and_nothing_else(files, table):
+    runs, _, summaries = files.rows({"t_D10.csv": table})
+    assert runs.is_empty()
+    assert summaries["algorithm", "mean", "std"].rows() == [("A", 1.5, 0.5), ("B", 2.5, 0.5)]
+
+
+def test_names_that_begin_like_labels_stay_names(files):
+    table = {"t_D10.csv": "Function,fmin,Rank-DE,R2-PSO,Mean-Shift\nF1,100,101.5*,102.5,103.5\n"}
+    found = dict(files.rows(table)[2]["algorithm", "mean"].rows())
+    assert found.keys() == {"Rank-DE", "R2-PSO", "Mean-Shift"}
+    runs = {"t.csv": "alg,function,dim,run,error\nA,Sum Squares,5,1,1.5\nA,Sphere,5,1,2.5\n"}
+    assert set(files.finals(runs, "mine")) == {"A sum squares_d5", "A sphere_d5"}
+
+
+def test_times_and_counts_beside_the_runs_are_not_errors(files):
+    beside = ("time_A_1_10.txt", "A_1_10_FEs.txt", "A_1_10_seeds.txt")
+    folder = dict.fromkeys(beside, files.matrix() + 1) | {"nfe_D10.csv": "Function,A,B\nF1,90,80\n"}
+    assert files.finals(folder | {"A_1_10.txt": files.matrix()}) == {"A f1_d10": FINALS}
+
+
+def test_the_title_of_a_pandas_series_is_no_solved_run(files):
+    finals = [float(run % 7) + 0.5 for run in range(30)]
+    assert files.finals({"A_1_10.csv": [[0], *zip(finals)]}, "cec2022") == {"A f1_d10": finals}
+    assert "--runs-in rows" in files.refusal({"A_1_10.csv": [[0], *zip(finals[:9])]}, "cec2022")
+
+
+def test_a_log_of_generations_is_one_run_for_each_file(files):
+    log = "gen,nevals,avg,min\n0,50,120.5,109.5\n1,50,110.5,{}\n"
+    folder = {f"A/F1_D10/{run}.csv": log.format(100.5 + run) for run in (1, 2)}
+    assert files.finals(folder, column="value=min") == {"A f1_d10": [1.5, 2.5]}

@@ -31,13 +31,14 @@ _RULES = [
     ("plain", r"(?:\(\d\d?\)|(?:table|sheet|fig|figure)[\s_]?\d\d?(?![_-]\d))()"),
     ("dated function", rf"f(\d\d?){_YEAR}"),
     ("setting", r"[a-z]*0\.\d+()"),
-    ("function", rf"(?:function|func|fun|fce|fid|fn|problem){_GAP}(?:no\.?\s?)?({_N})"),
-    ("function", rf"f{_TIGHT}({_N})"),
-    ("dimension", rf"(?:dimension|dims?){_GAP}({_N})"),
+    ("function", rf"(?:function|func|fun|fce|fid|fn|problem){_GAP}(?:(?:no|num|id){_GAP})?({_N})"),
+    ("function", rf"t?f{_TIGHT}({_N})"),
+    ("dimension", rf"(?:dimension|dims?|problem_?size){_GAP}({_N})"),
     ("dimension", rf"d{_TIGHT}({_N})"),
     ("dimension", rf"({_N})(?:-{_DIMENSION}(?!-\d)|[\s_]{_DIMENSION}(?![\W_]+\d)|{_DIMENSION})"),
     ("part", rf"runs?{_GAP}({_N})(?:-|_?to_?){_N}"),
-    ("part", rf"(?:part|job|batch|chunk){_GAP}({_N})"),
+    ("part", rf"(?:part|job|batch|chunk|task|worker|node|slurm){_GAP}({_N})"),
+    ("part", rf"({_N})_?of_?{_N}"),
     ("run", rf"(?:run|trial|seed|rep|r){_TIGHT}({_N})"),
     ("evaluations", rf"{_EVALUATIONS}{_TIGHT}(\d[\d.]*(?:e\+?\d+)?)"),
     ("checkpoint", rf"{_STEP}{_TIGHT}({_N})"),
@@ -56,9 +57,8 @@ _START = re.compile(r"[^\W_]|\((?=\d{1,3}\))")
 _WORD = re.compile(r"[^\W_]+?(?=f\d+d\d+(?:[\W_]|$))|[^\W_]+", re.I)
 _KNOWN = "|".join(sorted((word for word in WORDS if len(word) > 1), key=len, reverse=True))
 _COMPOUND = re.compile(f"({_KNOWN})({_KNOWN})({_KNOWN})?")
-_TOTAL = re.compile(
-    r"(totals?|sum|mean|average|avg|ranks?|overall|wins?|w/t/l|[-+=≈/\s]+$)(\W|$)", re.I
-)
+_TOTAL = re.compile(r"(totals?|sum|mean|average|avg|ranks?|overall|wins?|all)(?![^\W_])", re.I)
+_TALLY = re.compile(r"w/t/l\b.*|[-+=≈/\s]+", re.I)
 
 
 @dataclass(frozen=True)
@@ -186,8 +186,10 @@ def whole_number(cell: str) -> int | None:
 
 
 def is_total_label(cell: str) -> bool:
-    """Whether a row or column of this label totals the others."""
-    return _TOTAL.match(cell) is not None
+    """Whether a row or column of this label totals the others, unlike `Sum Squares`."""
+    if _TALLY.fullmatch(cell):
+        return True
+    return _TOTAL.match(cell) is not None and not parse_label(_TOTAL.sub("", cell)).name
 
 
 @lru_cache(maxsize=8192)

@@ -21,9 +21,9 @@ KEYS = {
 STATISTIC_WORDS = {
     "best": "best min minimum",
     "worst": "worst max maximum",
-    "median": "median med",
+    "median": "median",
     "mean": "mean means avg ave average",
-    "std": "std sd stdev stddev deviation",
+    "std": "std sd stdev stdv stddev deviation",
 }
 MEASURES = {
     "error": "error errors err regret",
@@ -31,11 +31,13 @@ MEASURES = {
 }
 #: Numbers that stand beside results and are none.
 OTHER_MEASURES = (
-    "time times runtime runtimes sec seconds elapsed duration cpu complexity rank ranks ranking "
-    "score scores success sr hit solved converged pvalue pvalues wilcoxon friedman optimum opt "
-    "fopt fstar bias target position positions solution solutions diversity variance iqr "
-    "generations iterations nit timestamp date"
+    "time times runtime runtimes sec seconds elapsed duration cpu complexity pvalue pvalues ttest "
+    "wilcoxon friedman optimum fopt fstar position positions solution solutions bestx seeds "
+    "diversity variance iqr generations iterations nit timestamp date diff difference ratio "
+    "improvement known current exploration exploitation"
 )
+#: The same, but these may also begin an algorithm's name, as in `Rank-DE`.
+MAYBE_OTHER = "rank ranks ranking score scores success hit solved converged opt bias target"
 #: Words around an algorithm's name that are no part of it.
 PLAIN = (
     "result results stat stats statistics summary basics table final data raw full all copy sheet "
@@ -43,8 +45,8 @@ PLAIN = (
 )
 #: Words that add nothing to a title or a folder, though a file may be named after nothing else.
 FILLERS = (
-    "res finals out output outputs in input log logs val id n no num number name index idx "
-    "unnamed benchmark dev standard so far found curve convergence conv history execution tmp "
+    "res finals out output outputs in input logs val id n no num number name index idx unnamed "
+    "benchmark dev standard so far bsf global found curve convergence conv history execution tmp "
     "exp experiment experiments"
 )
 #: Words that only sentences have.
@@ -54,7 +56,7 @@ _GROUPS = {
     "key": KEYS,
     "statistic": STATISTIC_WORDS,
     "measure": MEASURES,
-    "other": {"other": OTHER_MEASURES},
+    "other": {"other": OTHER_MEASURES, "maybe": MAYBE_OTHER},
     "plain": {"plain": PLAIN, "filler": FILLERS, "small": SMALL_WORDS},
 }
 #: Each word's kind and meaning.

@@ -8,8 +8,11 @@ if TYPE_CHECKING:
     from .sources import Source
 
 NUMBER = r"[-+]?(?:\d+(?:[.,]\d+)*\.?|[.,]\d+)(?:[eE][-+]?\d+)?"
-# A mean with its deviation, as papers print it, and perhaps a test's mark behind it.
-MEAN_STD = re.compile(rf"({NUMBER})\s*(?:±|\+/?-|\()\s*({NUMBER})\)?\s*\(?[-+=≈~*†‡]?\)?")
+_MARK = r"\s*\(?[-+=≈~*†‡]+\)?"
+# A mean as papers print it: with its deviation, with a test's mark behind it, or with both.
+MEAN_STD = re.compile(
+    rf"({NUMBER})(?:\s*(?:±|\$?\\pm\$?|\+/?-|\()\s*({NUMBER})\)?(?:{_MARK})?|{_MARK})"
+)
 _SPELLED = re.compile(NUMBER)
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[{decimal}]\d*)?")
@@ -32,7 +35,7 @@ def numbers_in_cell(cell: str) -> tuple[str, ...]:
     """The number, or the mean and deviation, that a cell holds with either decimal mark."""
     if _SPELLED.fullmatch(cell):
         return (cell,)
-    return pair.groups() if (pair := MEAN_STD.fullmatch(cell)) else ()
+    return tuple(filter(None, pair.groups())) if (pair := MEAN_STD.fullmatch(cell)) else ()
 
 
 def with_decimal_points(

@@ -20,6 +20,7 @@ from .trend import Trend
 
 _ANONYMOUS = re.compile(r"(?:v|var|x|c|col|column|field|unnamed)?[\W_]*\d+", re.I)
 _INDEX = re.compile(r"(unnamed\W*0|index|idx|id|#|row)?", re.I)
+_OPTIMUM = re.compile(r"f\W?(min|opt)|f\W*x?\*\W*|optimum", re.I)
 _NUMBERED = ("function", "dimension", "run", "checkpoint", "evaluations")
 
 
@@ -96,13 +97,25 @@ def read_columns(table: Table, where: Surroundings) -> Columns:
     unknown = by_role.get(None, [])
     candidates = [index for index in unknown if table.numeric[index]]
     labelled = _labelled(table, candidates, columns.keys, where)
-    if known and (picked or not _are_totals(table, known, labelled, columns.keys)):
+    if len(labelled) > 1 and "algorithm" not in columns.keys and not picked:
+        optima = [i for i, title in enumerate(table.titles) if _OPTIMUM.fullmatch(title)]
+        known = [column for column in known if column.index not in optima]
+        if optima and _lie_above(table, labelled, optima[0]):
+            labelled = [replace(column, measure=column.measure or "value") for column in labelled]
+    if known and (picked or not _are_totals(known, labelled, columns.keys)):
         _choose_measure(table, known, columns)
     else:
         columns.results = labelled
     columns.unused = [i for i in unknown if all(i != column.index for column in columns.results)]
     columns.other = by_role.get("other", [])
     return columns
+
+
+def _lie_above(table: Table, columns: list[Column], optimum: int) -> bool:
+    """Whether no number is below the optimum in its row, so that they are values."""
+    cells = table.cells[:, [optimum, *(column.index for column in columns)]]
+    numbers = np.array([[number(cell) for cell in row] for row in cells], float)
+    return bool((numbers[:, 0] > 0).any() and not (numbers[:, 1:] < numbers[:, :1]).any())
 
 
 def _chosen(table: Table) -> dict[int, str]:
@@ -143,8 +156,15 @@ def _role_of_labels(table: Table, index: int, role: str | None, taken: set[str])
     """A column of text has the role that its cells show, where its title leaves that open."""
     title, by_cells = table.titles[index], cells_role(table.column(index))
     if role is None:
-        is_first = index == 0 and "algorithm" not in map(title_role, table.titles)
+        roles = list(map(title_role, table.titles))
+        is_first = index == 0 and "algorithm" not in roles
+        if is_first and "function" in roles:
+            # Text that goes with one function each is its name.
+            named = set(zip(table.column(0), table.column(roles.index("function")), strict=True))
+            is_first = len({name for name, _ in named}) < len(named)
         is_open = is_first or not title or by_cells == "statistic"
+    elif role == "variant" and "algorithm" not in map(title_role, table.titles):
+        is_open = by_cells == "algorithm"
     else:
         # A title in the corner may name the columns, as `Run` does above F1, F2, ....
         is_open = index == 0 and role in {"run", "algorithm"} and by_cells == "function"
@@ -194,19 +214,14 @@ def _with_chosen(table: Table, picked: list[tuple[int, str]], known: list[Column
     return chosen + [c for c in known if c.statistic and c.statistic not in taken]
 
 
-def _are_totals(
-    table: Table, known: list[Column], labelled: list[Column], keys: dict[str, int]
-) -> bool:
+def _are_totals(known: list[Column], labelled: list[Column], keys: dict[str, int]) -> bool:
     """Whether columns such as `Mean` only sum up the others, which hold the results."""
     if len(labelled) < 2 or not all(column.statistic for column in known):
         return False
     if not any(column.algorithm for column in labelled):
         return True
-    return (
-        "algorithm" not in keys
-        and [column.statistic for column in known] == ["mean"]
-        and not known[0].measure
-    )
+    is_lone_mean = [(column.statistic, column.measure) for column in known] == [("mean", None)]
+    return "algorithm" not in keys and is_lone_mean and known[0].index > labelled[1].index
 
 
 def _choose_measure(table: Table, known: list[Column], columns: Columns) -> None:
@@ -271,23 +286,26 @@ def _labelled(
                 **{kind: _part(title, kind) for kind in shared},
             )
         )
-    return _without_descriptions(columns)
+    return _without_descriptions(columns, bool(where.labels[1].proper_name))
 
 
 def _name(title: str, used: set[str]) -> str | None:
     """What is left of a title without the tokens of some kinds."""
     if not used:
         return title
+    title = title.removesuffix("(x)")
     rest = [token for token in parse_label(title).tokens if token.kind not in {*used, "plain"}]
     return title[rest[0].start : rest[-1].end] if rest else None
 
 
 def _part(title: str, kind: str) -> int | None:
     label = parse_label(title)
+    if kind == "run" and re.match(r"r\d+\W+\w", title, re.I):
+        return None  # As in R2-PSO.
     return label.function if kind == "function" else label.number(kind)
 
 
-def _without_descriptions(columns: list[Column]) -> list[Column]:
+def _without_descriptions(columns: list[Column], file_has_name: bool) -> list[Column]:
     """Words that go with one function each, as in `F1: Sphere`, name no algorithm."""
     places = {(column.function, column.algorithm) for column in columns}
     functions, names = ({place[side] for place in places} for side in (0, 1))
@@ -297,7 +315,7 @@ def _without_descriptions(columns: list[Column]) -> list[Column]:
     if (
         None not in functions
         and len(places) == len(functions)
-        and (len(names) > 1 or (leads and len(places) == 1))
+        and (len(names) > 1 or file_has_name or (leads and len(places) == 1))
     ):
         return [replace(column, algorithm=None) for column in columns]
     return columns

@@ -39,6 +39,7 @@ def read_source(source: Source, suite: Conventions, sources: Mapping[str, Source
         source.skipped = (
             f"{others[0]}; --suite would load them" if others else "it holds no results"
         )
+        source.is_doubtful = bool(others)
     return results
 
 
@@ -72,7 +73,9 @@ def _read_grid(where: Surroundings) -> list[Result]:
             )
         )
     source.skipped = _cause(fault, source)
-    source.is_doubtful = _share_of_numbers(sheet) > 0.5 and "ranks" not in source.skipped
+    has_functions = sum(parse_label(row[0]).function is not None for row in sheet.rows[:9]) > 1
+    looks_like_results = has_functions or _share_of_numbers(sheet) > 0.5
+    source.is_doubtful = looks_like_results and "ranks" not in source.skipped
     return []
 
 
@@ -130,7 +133,7 @@ def _is_evidently_results(sheet: Sheet, where: Surroundings, sheets: int) -> boo
         roles = [title_role(title) for title in row]
         functions = sum(parse_label(title).function is not None for title in row)
         is_header = bool({"function", "problem"} & set(roles)) and (
-            roles[0] is not None or "numbers" in roles
+            any(roles[:2]) or "numbers" in roles
         )
         fits = 2 * sum(len(other) <= len(row) + 1 for other in sheet.rows) > len(sheet.rows)
         if (

@@ -60,7 +60,7 @@ def _has_functions(columns: Columns) -> bool:
 def _without_results(table: Table, columns: Columns, where: Surroundings) -> list[Result]:
     keys = set(columns.keys.values())
     others = [i for i, is_numeric in enumerate(table.numeric) if is_numeric and i not in keys]
-    remedy = f"; --column error={table.titles[others[0]]} would take that one" if others else ""
+    remedy = f"; --column error={table.titles[others[-1]]} would take that one" if others else ""
     raise NotResultsError(f"none of its columns is titled as errors or values{remedy}")
 
 
@@ -121,6 +121,15 @@ def _by_titles(table: Table, columns: Columns, where: Surroundings) -> list[Resu
             "no column or name says which function its numbers are for; --column function=TITLE, "
             "--function or --pattern would say it, or --layout wide if each row is one"
         )
+    caption = parse_label(table.captions.get(0, "") if len(table.captions) == 1 else "")
+    if "other" in caption.values("other") and not (
+        caption.measure or first.measure or source.options.layout
+    ):
+        raise NotResultsError(
+            "its caption speaks of times or the like; --layout wide would load it"
+        )
+    if caption.statistic in {"median", "std", "worst"} and not where.statistic:
+        where = replace(where, sheet=f"{where.sheet} {caption.statistic}")
     columns = _with_meaning(table, columns, where)
     if not table.rows:
         raise NotResultsError("it holds only totals")
@@ -148,6 +157,9 @@ def _with_meaning(table: Table, columns: Columns, where: Surroundings) -> Column
         ]
         return replace(columns, results=numbered)
     names = [column for column in results if column.algorithm]
+    if numbers := [column for column in names if number(column.title) is not None]:
+        text = f"its column is titled {numbers[0].title} among algorithms. Name it, or remove it."
+        raise table.error(text, 0, numbers[0].index)
     if len(results) == 1 and names and not parse_label(names[0].title).name:
         return replace(columns, results=[replace(names[0], algorithm=None)])
     is_doubtful = len(names) == 1 and (
@@ -157,7 +169,7 @@ def _with_meaning(table: Table, columns: Columns, where: Surroundings) -> Column
         other = "" if "algorithm" in columns.keys else ", or --layout wide if it names an algorithm"
         raise where.source.error(
             f"no column of errors was recognised among {named(table, [c.index for c in names])}. "
-            f"Give --column error={names[0].title} (or value=, or mean=){other}."
+            f"Give --column error={names[-1].title} (or value=, or mean=){other}."
         )
     if names:
         where.source.note("the titles name the algorithms")

@@ -21,6 +21,10 @@ def read_matrix(block: Block, where: Surroundings) -> Result:
     """
     source, suite = where.source, where.suite
     result = Result(source, "run matrix")
+    block = _without_pandas_header(block, where)
+    numbered = block.numbers.shape[1] == 2 and is_counter(block.numbers[:, 0])
+    if numbered and _is_list_of_runs(block.take(columns=slice(1, None)), where):
+        block = block.take(columns=slice(1, None))
     if _is_list_of_runs(block, where):
         source.note("its numbers are the final errors of the runs")
         block = block if len(block.numbers) == 1 else block.transposed()
@@ -61,11 +65,34 @@ def has_official_shape(block: Block, where: Surroundings) -> bool:
     return len(block.numbers) in allowed_rows(where) and rising_share(block.numbers[:-1]) < 0.1
 
 
+def _without_pandas_header(block: Block, where: Surroundings) -> Block:
+    """Drop the titles 0, 1, ... of a few columns. A lone 0 may also be a solved run."""
+    first, rest = block.cells[0].tolist(), block.take(slice(1, None))
+    if block.header or block.labels or len(first) > 2 or first != ["0", "1"][: len(first)]:
+        return block
+    if not rest.numbers.size or any(cell.isdecimal() for cell in rest.cells.flat):
+        return block
+    runs = where.suite.rules.runs if where.suite.rules else None
+    is_scatter = len(first) == 1 and _is_list_of_runs(rest, where)
+    if is_scatter and (len(block.numbers) == runs or where.source.options.runs_in):
+        return block
+    if is_scatter and len(rest.numbers) != runs and rest.numbers.all():
+        raise where.source.error(
+            "its first 0 may be a solved run, or the title that pandas writes. Give --runs-in rows "
+            "for the first, or remove the line.",
+            int(block.lines[0, 0]),
+        )
+    where.source.note("the first line holds the titles that pandas writes")
+    return rest
+
+
 def _is_list_of_runs(block: Block, where: Surroundings) -> bool:
     """Whether it is one column that no run could have made, or one whose rows are titled runs."""
     options = where.source.options
     if block.numbers.shape[1] > 1 or options.checkpoints or options.runs_in == "columns":
         return False
+    if block.numbers.size == 1 and where.names_run:
+        return True
     if options.runs_in == "rows" or (block.labels and cells_role(block.labels) == "run"):
         return True
     column = block.numbers[:, 0]

@@ -1,5 +1,6 @@
 """The numbers in a table's columns of results."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from .columns import Column
 from .surroundings import Surroundings
 from .table import MISSING, Table
 
-_PAIR_MARKS = ("±", "(", "+-", "+/-")
+_NOT_PLAIN = re.compile(r"[±(=≈~*†‡\\]|\d ?[-+]")
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,10 @@ class Measurements:
         numbers, blank = np.full(printed.shape, np.nan), np.zeros(printed.shape, bool)
         for index in (column.index for column in columns):
             cells = table.column(index)
-            if any(mark in "".join(cells) for mark in _PAIR_MARKS):
+            if _NOT_PLAIN.search("\n".join(cells)) and any(map(MEAN_STD.fullmatch, cells)):
                 pairs = [MEAN_STD.fullmatch(cell) for cell in cells]
                 deviations = np.full(printed.shape, np.nan) if deviations is None else deviations
-                deviations[:, index] = table.numbers(index, [p[2] if p else "" for p in pairs])
+                deviations[:, index] = table.numbers(index, [(p and p[2]) or "" for p in pairs])
                 cells = [p[1] if p else cell for p, cell in zip(pairs, cells, strict=True)]
                 printed[:, index] = cells
             numbers[:, index] = table.numbers(index, cells)

@@ -11,7 +11,7 @@ from ..labels import Label, is_total_label, parse_label, tidy, whole_number
 from .columns import Columns
 from .surroundings import Surroundings
 from .table import Table
-from .titles import is_statistic_label
+from .titles import beside_statistics, is_statistic_label, statistic_of
 
 _KEY = re.compile(r"(?P<suite>.+)_f(?P<f>\d{1,9})_d(?P<d>\d{1,9})(?:_(?P<variant>[01]{3}))?", re.I)
 _PLACING = ("algorithm", "function", "dimension", "variant", "suite")
@@ -53,12 +53,24 @@ def without_totals(table: Table, columns: Columns) -> Table:
         totals |= {row for row, cell in enumerate(cells) if cell in found}
     if table.rows[-1][0].casefold() in {"total", "totals"}:
         totals.add(len(table.rows) - 1)
-    if "statistic" in keys:
-        labels = table.column(keys["statistic"])
-        totals |= {row for row, cell in enumerate(labels) if _is_other_measure(cell)}
+    labels = table.column(keys.get("statistic", keys.get("run", 0)))
+    others = beside_statistics(labels)
+    others |= set(filter(_is_other_measure, set(labels))) if "statistic" in keys else set()
+    for row in (row for row, cell in enumerate(labels) if cell in others):
+        totals.add(row)
+        _hand_down(table.rows[row : row + 2], keys.get("statistic", 0))
+    totals |= {
+        row for row, section in enumerate(_sections(table)) if section and section.values("other")
+    }
     if totals:
         table.source.note("rows of totals, ranks or times are ignored")
     return table.without(totals) if totals else table
+
+
+def _hand_down(rows: list[list[str]], width: int) -> None:
+    """Give the merged labels of a row that is dropped to the row below it."""
+    for column in range(min(width, len(rows[-1]))):
+        rows[-1][column] = rows[-1][column] or rows[0][column]
 
 
 def _is_total(cell: str) -> bool:
@@ -76,9 +88,17 @@ def read_rows(table: Table, columns: Columns, where: Surroundings) -> Rows:
     keys = columns.keys
     roles = {role: keys.get(role) for role in _PLACING}
     roles["function"] = keys.get("function", keys.get("problem"))
-    cells = [_key_cells(table, role, index) for role, index in roles.items()]
+    may_merge = len(keys) > 1 or "function" not in keys
+    cells = [_key_cells(table, role, index, may_merge) for role, index in roles.items()]
+    sections = _sections(table)
+    if (
+        "algorithm" not in keys
+        and not columns.results[0].algorithm
+        and all(s and not s.is_sentence and s.name for s in sections)
+    ):
+        cells[0] = [(section and section.proper_name) or "" for section in sections]
     by_cells = defaultdict(list)
-    for row, key in enumerate(zip(*cells, _sections(table), strict=True)):
+    for row, key in enumerate(zip(*cells, sections, strict=True)):
         by_cells[key].append(row)
     spelling = {tidy(name).casefold(): tidy(name) for name in sorted(set(cells[0]))}
     groups = defaultdict(list)
@@ -88,17 +108,27 @@ def read_rows(table: Table, columns: Columns, where: Surroundings) -> Rows:
             name, function, size, variant, suite, section, table, rows[0], roles, where
         ):
             groups[place] = sorted(groups[place] + rows)
-    return Rows(groups, _statistics(table, keys), _run_ids(table, keys))
+    in_captions = (None if columns.results[0].statistic else s and s.statistic for s in sections)
+    statistics = [
+        own or said for own, said in zip(_statistics(table, keys), in_captions, strict=True)
+    ]
+    return Rows(groups, statistics, _run_ids(table, keys))
 
 
-def _key_cells(table: Table, role: str, index: int | None) -> list[str]:
-    """A key column's cells. Merged cells, which repeat no label, are filled in."""
+def _key_cells(table: Table, role: str, index: int | None, may_merge: bool = True) -> list[str]:
+    """A key column's cells. Merged cells, which repeat no label, are filled in.
+
+    Args:
+        may_merge: Whether another column tells apart the rows of one label.
+    """
     if index is None:
         return [""] * len(table.rows)
     cells = table.column(index)
     if "" not in cells or role in {"variant", "suite"}:
         return cells
-    if not cells[0] or any(above == below != "" for above, below in pairwise(cells)):
+    if not (may_merge and cells[0]) or any(
+        above == below != "" for above, below in pairwise(cells)
+    ):
         raise table.error(f"the {role} is empty. Fill it in.", cells.index(""), index)
     table.source.note(f"an empty {role} repeats the one above it")
     for row in range(1, len(cells)):
@@ -107,9 +137,10 @@ def _key_cells(table: Table, role: str, index: int | None) -> list[str]:
 
 
 def _sections(table: Table) -> list[Label | None]:
-    """Each row's caption, where captions such as `D = 30` divide the table."""
+    """Each row's caption, where captions such as `D = 30`, `Std` or `Kite` divide the table."""
     labels = {row: parse_label(text) for row, text in table.captions.items()}
-    labels = {row: label for row, label in labels.items() if label.dimension or label.function}
+    # Without a first caption, words within a table are remarks.
+    labels = {row: s for row, s in labels.items() if 0 in labels or s.dimension or s.function}
     if not any(0 < row < len(table.rows) for row in labels):
         return [None] * len(table.rows)
     sections: list[Label | None] = [None]
@@ -190,7 +221,7 @@ def _statistics(table: Table, keys: dict[str, int]) -> list[str | None]:
     if index is None:
         return [None] * len(table.rows)
     cells = table.column(index)
-    known = {cell: parse_label(cell).statistic for cell in set(cells) if is_statistic_label(cell)}
+    known = {cell: statistic_of(cell) for cell in set(cells) if is_statistic_label(cell)}
     if "statistic" in keys and len(others := sorted(set(cells) - set(known))) > 1:
         raise table.error(
             f"{others[0]!r} and {others[1]!r} are not statistics. Keep the rows of one of them.",

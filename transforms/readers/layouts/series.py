@@ -21,6 +21,15 @@ def in_label(cell: str) -> str:
     return found[1] if found else cell
 
 
+def _step_role(table: Table, keys: dict[str, int]) -> str | None:
+    """Evaluations order the rows, unless they count one generation's only."""
+    roles = [role for role in ("evaluations", "checkpoint") if role in keys]
+    if len(roles) == 2 and all(table.numeric[keys[role]] for role in roles):
+        spent, steps = (np.diff(table.numbers(keys[role])) for role in roles)
+        return "checkpoint" if (spent[steps > 0] <= 0).any() else "evaluations"
+    return next(iter(roles), None)
+
+
 class RowOrder:
     """Sorts a table's rows into runs, by evidence from all of the table.
 
@@ -32,7 +41,7 @@ class RowOrder:
 
     def __init__(self, table: Table, columns: Columns, rows: Rows) -> None:
         self.table, self.rows = table, rows
-        self.role = next((r for r in ("evaluations", "checkpoint") if r in columns.keys), None)
+        self.role = _step_role(table, columns.keys)
         self.index = columns.keys.get(self.role or "", 0)
         self.steps = None
         if self.role and columns.results[0].step is None:
@@ -97,8 +106,10 @@ class RowOrder:
         shortest, is_titled = min(map(len, runs)), self.role == "checkpoint"
         if self.rows_per_run or (is_titled and not trend.rises):
             return True
-        if not trend.falls or (
-            trend.rises and not trend.is_progress and (shortest == 1 or not is_titled)
+        if (
+            not trend.falls
+            or trend.is_scatter
+            or (trend.rises and not trend.is_progress and (shortest == 1 or not is_titled))
         ):
             return False
         if not trend.rises and (shortest > 2 or (shortest == 2 and len(runs) > 1)):

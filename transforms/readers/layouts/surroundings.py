@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..conventions import Conventions
 from ..files.sources import Source
-from ..labels import Label, parse_label
+from ..labels import Label, is_acronym, parse_label
 from ..resolve.names import names_a_function
 
 
@@ -76,4 +76,10 @@ class Surroundings:
         """Whether it is named after ranks, times or the like, and no option says otherwise."""
         if self.source.options.layout or self.source.fields is not None:
             return False
-        return any(label.values("other") for label in self.closing_words)
+        closing = (
+            label for label in self.closing_words if not is_acronym(label.text.partition("_")[0])
+        )
+        return "other" in self.labels[1].values("other") or any(
+            label.values("other") or ("evaluations" in label.values("key") and not label.measure)
+            for label in closing
+        )

@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -102,6 +103,7 @@ def find_table(sheet: Sheet, source: Source) -> Table | None:
     Raises:
         InputError: If a row has numbers beyond the others' last column.
     """
+    sheet = _without_side_notes(sheet, source)
     width = len(sheet.rows[0])
     is_even = all(len(row) == width and row[0][:1] not in "#%" for row in sheet.rows)
     if is_even and _are_numbers(sheet.rows[0] + sheet.rows[-1]):
@@ -130,6 +132,33 @@ def find_table(sheet: Sheet, source: Source) -> Table | None:
     if table.captions:
         source.note("lines of text around the numbers are captions")
     return table if table.rows else None
+
+
+def _without_side_notes(sheet: Sheet, source: Source) -> Sheet:
+    """Cut off what stands beyond a blank column, if it fills only a few of the rows."""
+    lengths = set(map(len, sheet.rows))
+    if len(lengths) == 1:
+        return sheet
+    for width in range(2, max(lengths)):
+        beside = [row[width:] for row in sheet.rows if len(row) > width]
+        is_apart = sheet.columns[width] > sheet.columns[width - 1] + 1 or not any(
+            r[0] for r in beside
+        )
+        are_notes = not any(holds_number(next(filter(None, row))) for row in beside)
+        is_few = len(beside) < len(sheet.rows) if are_notes else 2 * len(beside) <= len(sheet.rows)
+        if (
+            is_apart
+            and is_few
+            and not any(parse_label(cell).function for row in beside for cell in row)
+        ):
+            source.note("cells beside the table are notes")
+            kept = [
+                (row[:width], n)
+                for row, n in zip(sheet.rows, sheet.lines, strict=True)
+                if any(row[:width])
+            ]
+            return replace(sheet, rows=[row for row, _ in kept], lines=[line for _, line in kept])
+    return sheet
 
 
 def _are_numbers(cells: list[str]) -> bool:
@@ -222,7 +251,7 @@ def _titles(
 
 def _as_titles(row: list[str], body: list[list[str]], numeric: list[bool]) -> list[str] | None:
     row = row[1:] if row[0] in {"#", "%"} and len(row) > len(numeric) else row
-    if not row or _is_caption(row):
+    if all(map(_UNIT.fullmatch, row)) or _is_caption(row):
         return None
     if len(row) == len(numeric) - 1:
         # R and pandas leave out the title of the row names.

@@ -17,6 +17,9 @@ _FUNCTION_VALUE = re.compile(
     r"f[\W_]*(x|best|min|val|value|final)\W*|(best|min|final)[\W_]*f", re.I
 )
 _FUNCTION = re.compile(r"f(?:[\W_]*(?:id|no|num))?\W*|no\W*", re.I)
+_NO_RESULT = re.compile(r"p(?:[\W_]*values?)?|h|np|f\W*x?\*\W*", re.I)
+_SPELLINGS = {r"\bs\.\s?d\.?|\bst\.? dev\.?": "sd", r"problem[\W_]*size": "dim", r"\(x\)$": ""}
+_DESCRIBED = re.compile(r"count|n|q[13]|(25|50|75)\s?%", re.I)
 _STATISTIC_OF_F = re.compile(r"^f[\W_]+(?=[a-z]+$)|(?<=[a-z])[\W_]+f$", re.I)
 
 
@@ -29,10 +32,13 @@ def title_role(title: str) -> str | None:
         return "function"
     if re.fullmatch(r"(random|rng)[\W_]*(seed|state)", title, re.I):
         return "seed"
+    if _NO_RESULT.fullmatch(title):
+        return "other"
     label = parse_label(plain_title(title))
     keys = set(label.values("key"))
-    if label.values("other"):
-        return None if label.name and not keys and not label.statistic else "other"
+    if others := label.values("other"):
+        begins_a_name = others == ["maybe"] and label.tokens[-1].kind == "name"
+        return None if begins_a_name else "other"
     if label.name or not all(token.is_word for token in label.tokens):
         return None
     if keys & {"evaluations", "checkpoint"} and label.statistic:
@@ -48,8 +54,12 @@ def title_role(title: str) -> str | None:
 
 @lru_cache(maxsize=8192)
 def plain_title(title: str) -> str:
-    """A title in which a lone f, as in `f(x)` or `mean f`, is spelled out."""
-    return "fbest" if _FUNCTION_VALUE.fullmatch(title) else _STATISTIC_OF_F.sub(" value ", title)
+    """A title in the vocabulary's words: `f(x)`, `mean f` and `S.D.` are spelled out."""
+    if _FUNCTION_VALUE.fullmatch(title):
+        return "fbest"
+    for spelling, word in _SPELLINGS.items():
+        title = re.sub(spelling, word, title, flags=re.I)
+    return _STATISTIC_OF_F.sub(" value ", title)
 
 
 def stacked(one: str, other: str) -> str:
@@ -62,7 +72,8 @@ def stacked(one: str, other: str) -> str:
 
 def cells_role(cells: Sequence[str]) -> str | None:
     """What a column of labels such as `F3`, `Run 2` or `Mean` holds; None if they are a series."""
-    distinct = [cell for cell in dict.fromkeys(cells) if cell]
+    ignored = {"", *beside_statistics(cells)}
+    distinct = [cell for cell in dict.fromkeys(cells) if cell not in ignored]
     labels = [parse_label(cell) for cell in distinct]
     proper = [label for label in labels if not is_total_label(label.text) and not label.statistic]
     if sum(is_statistic_label(cell) for cell in distinct) * 2 > len(distinct):
@@ -75,8 +86,21 @@ def cells_role(cells: Sequence[str]) -> str | None:
     return "algorithm" if proper and not is_series([label.text for label in proper]) else None
 
 
+def statistic_of(cell: str) -> str | None:
+    """The statistic that is all that a label names."""
+    return parse_label(plain_title(cell)).statistic if title_role(cell) == "numbers" else None
+
+
 def is_statistic_label(cell: str) -> bool:
-    return title_role(cell) == "numbers" and parse_label(cell).statistic is not None
+    return statistic_of(cell) is not None
+
+
+def beside_statistics(cells: Sequence[str]) -> set[str]:
+    """Labels such as `Rank` or `25%`, in a column that also has a mean."""
+    labels = {cell for cell in set(cells) if not cell.isdecimal()}
+    if "mean" not in map(statistic_of, labels):
+        return set()
+    return {cell for cell in labels if _DESCRIBED.fullmatch(cell) or title_role(cell) == "other"}
 
 
 def is_series(labels: Sequence[str]) -> bool:

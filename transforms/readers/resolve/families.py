@@ -91,6 +91,8 @@ class _Family:
         if name.functions:
             yield from self._groups_of_a_table(dimensions)
             return
+        if name.in_folder("function") and name.label.function is None and len(name.numbers) == 1:
+            yield from ([] if name.in_folder("dimension") else dimensions, [_NEITHER])
         yield self._in_given_order(name.pairs())
         is_lone = sum(token.kind != "glued" for token in name.numbers) <= 1
         if is_lone or name.dimension_known or (name.hint("dimension") and name.label.function):
@@ -164,7 +166,7 @@ class _Family:
         best, places = fitting[0], range(len(self.first.numbers))
         varying = {at for at in places if len({name.value(at) for name in self.names}) > 1}
         complete = [choice for choice in fitting if varying <= set(choice)]
-        if usual not in fitting and len(complete) == 1:
+        if usual not in fitting and len(complete) == 1 and (0 in complete[0] or len(fitting) == 1):
             return complete[0]
         start = min((place for place in best if place is not None), default=0)
         names_vary = min(varying, default=start) < start
@@ -191,7 +193,8 @@ class _Family:
     def _two_readings(self, *choices: Choice) -> InputError:
         def described(choice: Choice) -> str:
             parts = zip(("function", "dimension"), map(self.first.value, choice), strict=True)
-            return " in ".join(f"{kind} {number}" for kind, number in parts if number is not None)
+            said = (f"{kind} {number}" for kind, number in parts if number is not None)
+            return f"{' in '.join(said)} of {cut(self.first, choice).algorithm}"
 
         options = (f"--pattern {self.first.pattern(choice)}" for choice in choices)
         return self.first.source.error(

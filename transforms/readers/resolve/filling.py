@@ -47,7 +47,7 @@ def fill_in(results: list[Result], suite: Conventions, swapped_before: Collectio
         ):
             _apply_option(family, kind)
     for file in files:
-        _apply_surroundings(file)
+        _apply_surroundings(file, suite)
 
 
 def _apply_pattern(file: list[Result], fields: dict[str, str]) -> None:
@@ -117,8 +117,13 @@ def _apply_option(family: list[Result], kind: str) -> None:
         setattr(result, kind, given)
 
 
-def _apply_surroundings(file: list[Result]) -> None:
+def _apply_surroundings(file: list[Result], suite: Conventions) -> None:
     source = file[0].source
+    for folder in source.inner_folders:
+        if [t.kind for t in folder.tokens] == ["suite"] and not suite.is_called(folder.text):
+            source.note(f"the folder {folder.text} holds results on {suite.name}, as --suite says")
+    bare = (int(folder.text) for folder in source.inner_folders if folder.text.isdecimal())
+    size = next((number for number in bare if number in suite.dimensions), None)
     for result in (r for r in file if r.function is None or r.dimension is None):
         around = [
             ("caption", parse_label(result.caption)),
@@ -131,13 +136,18 @@ def _apply_surroundings(file: list[Result]) -> None:
             if found and getattr(result, kind) is None:
                 setattr(result, kind, found[1])
                 source.note(f"the {found[0]} gives the {kind}")
+        if result.dimension is None and size:
+            result.dimension = size
+            source.note("a folder's number is the dimension")
         if result.function is None:
-            raise _no_function(source)
+            raise _no_function(source, len(file))
 
 
-def _no_function(source: Source) -> InputError:
-    name = Name(source)
-    how = f"--pattern {name.pattern()}" if name.numbers else "--function N"
+def _no_function(source: Source, results: int) -> InputError:
+    if results > 1 and source.suffix == ".xlsx":
+        return source.error("its sheets do not say for which functions they are. Name them F1, ...")
+    pattern = Name(source).pattern()
+    how = f"--pattern {pattern}" if "{function}" in pattern else "--function N"
     return source.error(
         f"it holds results, but its name does not say for which function. Give {how}."
     )

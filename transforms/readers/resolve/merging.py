@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from ..results import Result, grouped
+from ..results import Result, Runs, grouped
 from .copies import BESIDE_ITS_RUNS, detail_level, difference, summarises
 from .overlaps import conflict_error
 
@@ -19,9 +19,9 @@ def merge_copies(results: list[Result]) -> list[Result]:
     results = [r for r in results if r.runs or not all(map(math.isnan, r.statistics.values()))]
     kept, instead = [], {}
     for copies in grouped(_without_renamed_summaries(results), lambda r: (r.algorithm, r.problem)):
-        best, *others = sorted(copies, key=detail_level, reverse=True) if copies[1:] else copies
+        best, *others = sorted(copies, key=_worth, reverse=True) if copies[1:] else copies
         for other in others:
-            if best.runs and not other.runs:
+            if best.runs and (not other.runs or _is_mean_of(other, best.runs)):
                 instead[other.source] = BESIDE_ITS_RUNS
             elif found := difference(best, other):
                 raise conflict_error(best, other, found)
@@ -37,6 +37,17 @@ def merge_copies(results: list[Result]) -> list[Result]:
     for source in used:
         source.skipped = None
     return kept
+
+
+def _worth(result: Result) -> tuple[object, ...]:
+    return result.runs is not None and len(result.runs.finals) > 1, detail_level(result)
+
+
+def _is_mean_of(result: Result, runs: Runs) -> bool:
+    """Whether a single curve is the mean of several runs, as EvoloPy writes it beside them."""
+    if not result.runs or len(result.runs.finals) != 1 or len(runs.finals) == 1:
+        return False
+    return summarises(replace(result, statistics={"mean": float(result.runs.finals[0])}), runs)
 
 
 def _without_renamed_summaries(results: list[Result]) -> list[Result]:

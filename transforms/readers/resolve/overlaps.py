@@ -1,5 +1,6 @@
 """Several files on one algorithm and problem: parts of its runs, or different algorithms."""
 
+import re
 from dataclasses import replace
 from itertools import combinations
 
@@ -101,13 +102,16 @@ def _name(result: Result) -> Name:
 
 
 def _by_setting(family: list[Result], conflict: tuple[Result, Result]) -> list[Result]:
-    for result in conflict:
-        if result.setting and not any(map(str.isalpha, result.setting)):
-            as_run, as_name = (_name(result).pattern(then=field) for field in ("run", "algorithm"))
-            raise result.source.error(
-                f"the {result.setting} in its name may number a run or mark another algorithm. "
-                f"Give --pattern {as_run} or --pattern {as_name}."
-            )
+    first, other = (result.setting for result in conflict)
+    is_numbered = first != other and re.sub(r"\d+", "", first) == re.sub(r"\d+", "", other)
+    if is_numbered and not parse_label(first).values("setting"):
+        base = _name(conflict[0]).pattern(then="run").replace("{run}", re.sub(r"\D", "", first))
+        head, _, ending = base.rpartition(first)
+        as_run = head + re.sub(r"\d+(?=\D*$)", "{run}", first) + ending
+        raise conflict[0].source.error(
+            f"the {first} in its name may number a run or mark another algorithm. Give "
+            f"--pattern {as_run} or --pattern {as_run.replace('{run}', '{algorithm}')}."
+        )
     # Beside a file without one, a remark such as `old` marks a leftover and not a setting.
     settings = [result.setting for result in conflict]
     is_remark = not all(settings) and not any(map(str.isdigit, "".join(settings)))
@@ -148,6 +152,8 @@ def conflict_error(first: Result, second: Result, what: str) -> InputError:
     """Two results that disagree, with the options that can settle it."""
     one, other = first.source, second.source
     said = f"give different numbers for {first.algorithm} on {first.problem} ({what})"
+    if one is other and first.sheet == second.sheet:
+        return one.error(f"two parts of its table {said}. Title them apart, or keep one.")
     if one is other:
         return one.error(
             f"its sheets {first.sheet} and {second.sheet} {said}. Name each sheet after its "

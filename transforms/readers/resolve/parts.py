@@ -53,6 +53,8 @@ def cut(name: Name, choice: Choice, varying: Collection[int] = (), kept_digits: 
         if token.kind in {"run", "part"} and all(token.end != other.end for other in used)
         if token.start >= start or (index in varying and label.text[token.start + 1].isalpha())
     ]
+    if not used and label.text.isdecimal():
+        runs = [replace(token, kind="run") for token in name.numbers]
     dropped = [*used, *runs, *(t for t in label.tokens if t.kind in {"variant", "track"})]
     before = _without(label.text, dropped, 0, start)
     after = _without_plain_ends(_without(label.text, dropped, start, len(label.text)))
@@ -105,7 +107,8 @@ def _order(function: Token | None, dimension: Token | None) -> str | None:
 
 def _is_nameless(text: str) -> bool:
     """Whether a text is like `results`, `function` or `#1570`."""
-    if is_acronym(text) or parse_label(text).measure == "value":
+    label = parse_label(text)
+    if is_acronym(text) or label.measure == "value" or len(label.values("statistic")) > 1:
         return False
     rest = parse_label(_without_plain_ends(text)).tokens
     is_plain = all(
