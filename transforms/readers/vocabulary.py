@@ -22,8 +22,8 @@ STATISTIC_WORDS = {
     "best": "best min minimum",
     "worst": "worst max maximum",
     "median": "median",
-    "mean": "mean means avg ave average",
-    "std": "std sd stdev stdv stddev deviation",
+    "mean": "mean means avg ave aver average μ",
+    "std": "std sd stdev stdv stddev deviation σ",
 }
 MEASURES = {
     "error": "error errors err regret",

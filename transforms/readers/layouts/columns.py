@@ -15,7 +15,7 @@ from ..options import pairs
 from ..vocabulary import KEYS, MEASURES, STATISTIC_WORDS
 from .surroundings import Surroundings
 from .table import Table, is_counter
-from .titles import ROLES, STACK, cells_role, is_series, plain_title, title_role
+from .titles import ROLES, STACK, cells_role, is_series, plain_title, respelled, title_role
 from .trend import Trend
 
 _ANONYMOUS = re.compile(r"(?:v|var|x|c|col|column|field|unnamed)?[\W_]*\d+", re.I)
@@ -248,7 +248,7 @@ def _labelled(
 
     A part of the titles counts only if all have it, so `DE_best` beside `DE_rand` is a name.
     """
-    titles = [table.titles[index] for index in indices]
+    titles = [respelled(table.titles[index]) for index in indices]
     has_keys = bool(keys.keys() & {"function", "problem", "algorithm", "statistic"})
     if all(not title or _ANONYMOUS.fullmatch(title) for title in titles):
         return (
@@ -293,7 +293,6 @@ def _name(title: str, used: set[str]) -> str | None:
     """What is left of a title without the tokens of some kinds."""
     if not used:
         return title
-    title = title.removesuffix("(x)")
     rest = [token for token in parse_label(title).tokens if token.kind not in {*used, "plain"}]
     return title[rest[0].start : rest[-1].end] if rest else None
 

@@ -144,4 +144,6 @@ def _holds_runs(table: Table, columns: Columns, rows: Rows, where: Surroundings)
     counts_runs = "runs" in keys and table.numbers(keys["runs"]).max() > 1
     if counts_runs or len(plain) < len(columns.results) or any(rows.statistics):
         return False
-    return not plain[0].algorithm and (plain[0].function is None or "algorithm" not in keys)
+    return not (plain[0].algorithm or plain[0].dimension) and (
+        plain[0].function is None or "algorithm" not in keys
+    )

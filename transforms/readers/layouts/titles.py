@@ -18,7 +18,12 @@ _FUNCTION_VALUE = re.compile(
 )
 _FUNCTION = re.compile(r"f(?:[\W_]*(?:id|no|num))?\W*|no\W*", re.I)
 _NO_RESULT = re.compile(r"p(?:[\W_]*values?)?|h|np|f\W*x?\*\W*", re.I)
-_SPELLINGS = {r"\bs\.\s?d\.?|\bst\.? dev\.?": "sd", r"problem[\W_]*size": "dim", r"\(x\)$": ""}
+_SPELLINGS = {
+    r"(?<![a-z])p[\W_]?values?": "pvalue",
+    r"(?<![a-z])s\.\s?d\.?|\bst\.? dev\.?": "sd",
+    r"problem[\W_]*size": "dim",
+    r"\(x\)$": "",
+}
 _DESCRIBED = re.compile(r"count|n|q[13]|(25|50|75)\s?%", re.I)
 _STATISTIC_OF_F = re.compile(r"^f[\W_]+(?=[a-z]+$)|(?<=[a-z])[\W_]+f$", re.I)
 
@@ -57,9 +62,14 @@ def plain_title(title: str) -> str:
     """A title in the vocabulary's words: `f(x)`, `mean f` and `S.D.` are spelled out."""
     if _FUNCTION_VALUE.fullmatch(title):
         return "fbest"
+    return _STATISTIC_OF_F.sub(" value ", respelled(title))
+
+
+@lru_cache(maxsize=8192)
+def respelled(title: str) -> str:
     for spelling, word in _SPELLINGS.items():
         title = re.sub(spelling, word, title, flags=re.I)
-    return _STATISTIC_OF_F.sub(" value ", title)
+    return title
 
 
 def stacked(one: str, other: str) -> str:
