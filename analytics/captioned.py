@@ -33,6 +33,7 @@ class CaptionedTable:
         rows: Its cells. The first column is text.
         remarks: What a reader must know to use it.
         scientific: Print reals as CEC papers do, not with six plain digits.
+        bold: The row and column of each cell that a paper and a workbook print in bold.
     """
 
     name: str
@@ -40,6 +41,7 @@ class CaptionedTable:
     rows: pl.DataFrame
     remarks: Sequence[str] = ()
     scientific: bool = True
+    bold: frozenset[tuple[int, int]] = frozenset()
 
     @property
     def footnotes(self) -> list[str]:
@@ -57,6 +59,18 @@ def scientific(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.3e}"
 
 
+def printed_rows(table: CaptionedTable) -> pl.DataFrame:
+    """The rows, with reals as text if they are to be scientific."""
+    return pl.DataFrame(
+        [
+            pl.Series(column.name, map(scientific, column), pl.String)
+            if table.scientific and column.dtype.is_float()
+            else column
+            for column in table.rows
+        ]
+    )
+
+
 def as_text(table: CaptionedTable, format: str) -> str:
     """Render a table in a format of `render`, or as HTML.
 
@@ -66,14 +80,7 @@ def as_text(table: CaptionedTable, format: str) -> str:
         last = with_footnote([], table.rows.write_json())
         footnote = pl.DataFrame({table.rows.columns[0]: last}, schema_overrides=table.rows.schema)
         return render(pl.concat([table.rows, footnote], how="diagonal"), format)
-    printed = pl.DataFrame(
-        [
-            pl.Series(column.name, map(scientific, column), pl.String)
-            if table.scientific and column.dtype.is_float()
-            else column
-            for column in table.rows
-        ]
-    )
+    printed = printed_rows(table)
     if format == "html":
         return _html(table, printed)
     body = render(printed, format)

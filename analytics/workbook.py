@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
+from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 if TYPE_CHECKING:
@@ -27,8 +28,11 @@ def write_workbook(tables: Sequence["CaptionedTable"], path: Path) -> None:
             width = max(_NUMBER_WIDTH, *widths) + 2
             sheet.column_dimensions[get_column_letter(number)].width = width
         below = [[], *([text] for text in (table.caption, *table.footnotes))]
-        for row in (table.rows.columns, *table.rows.iter_rows(), *below):
-            sheet.append([_cell(sheet, value) for value in row])
+        for number, row in enumerate((table.rows.columns, *table.rows.iter_rows(), *below), -1):
+            cells = [_cell(sheet, value) for value in row]
+            for cell in (cell for at, cell in enumerate(cells) if (number, at) in table.bold):
+                cell.font = Font(bold=True)
+            sheet.append(cells)
     workbook.save(path)
 
 

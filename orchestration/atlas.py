@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from ..models.warehouse import Parameters, Warehouse
     from .launch import AssetConfig
+    from .paper import Paper
     from .result import Result
     from .runtime.session import Session
     from .study import Study
@@ -158,6 +159,9 @@ class Atlas:
         collection: str = "benchmark",
         seed: int = 1,
         centre_bias: bool = True,
+        out: str | Path | None = None,
+        timing: bool = True,
+        with_clusters: bool = False,
     ) -> Result:
         """Run your optimiser under a suite's rules, and place it among the reference runs.
 
@@ -173,11 +177,15 @@ class Atlas:
             collection: Where the runs are stored. Earlier benchmarks stay there.
             seed: The runs' seeds derive from it.
             centre_bias: Whether to test for a pull towards the centre of the box.
+            out: A folder for a paper's comparison section.
+            timing: Whether that has the complexity table, for which the optimiser is timed.
+            with_clusters: Whether it has the tables of latent factors and clusters.
         """
         from .benchmark.placing import placed
         from .benchmark.request import make_benchmark
         from .benchmark.running import run_benchmark
 
+        paper = _paper(out, with_clusters, timing)
         benchmark = make_benchmark(
             optimizers,
             suite,
@@ -191,7 +199,7 @@ class Atlas:
         )
         with self._session(collection, benchmark.study) as session:
             notes = run_benchmark(session, benchmark)
-        return placed(session.warehouse, benchmark, notes)
+        return placed(session.warehouse, benchmark, notes, paper)
 
     def ingest(
         self,
@@ -249,6 +257,9 @@ class Atlas:
         focus: str | None = None,
         skip: str | Sequence[str] = (),
         save: bool = False,
+        out: str | Path | None = None,
+        timing: bool = True,
+        with_clusters: bool = False,
         **settings: Any,
     ) -> Result:
         """Rank a collection's algorithms and test their differences.
@@ -259,6 +270,9 @@ class Atlas:
             focus: The algorithm to test against the rest; by default the best.
             skip: Problems to leave out, as `*_f2_*`.
             save: Keep the settings, and refresh the stored tables with them.
+            out: A folder for a paper's comparison section.
+            timing: Whether that has the complexity table, if the focus was run in this home.
+            with_clusters: Whether it has the tables of latent factors and clusters.
             **settings: Changes to the collection's settings, such as `threshold` or `alpha`.
         """
         from ..analytics.performance.analysis import Analysis
@@ -273,7 +287,7 @@ class Atlas:
 
         if save and (others or skip):
             raise InputError("--save keeps a whole collection's settings. Drop --with and --skip.")
-        collections = [collection, *_listed(others)]
+        collections, paper = [collection, *_listed(others)], _paper(out, with_clusters, timing)
         warehouse = self._open_with(collections)
         chosen = changed(load_settings(warehouse, collection), **settings)
         with self._session(collection) as session:
@@ -286,6 +300,8 @@ class Atlas:
         lines = []
         if has_baselines and focus:
             lines = placement_lines(analysis.standings, labels, find_algorithm(focus, labels))
+        if paper:
+            lines += paper.write_field(warehouse, collections, analysis, labels, focus)
         if save:
             store_settings(warehouse, collection, chosen)
             self.refresh([collection], groups=["performance"])
@@ -466,6 +482,14 @@ def _mark_stale(session: Session, study: Study) -> None:
     problems = [problem.key for problem in study.problems(study.algorithms)]
     remove_pages(session.home.report, study.name)
     mark_stale(session.warehouse, [study.name, *problems])
+
+
+def _paper(out: str | Path | None, clusters: bool, timing: bool) -> Paper | None:
+    if out is None:
+        return None
+    from .paper import Paper
+
+    return Paper(Path(out), clusters, timing)
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:

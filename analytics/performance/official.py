@@ -11,7 +11,7 @@ from .fe_term import runs_with_fe_term
 from .notes import Note, some_problems
 from .races import accuracy_and_speed, run_histories, u_scores
 from .ranks import disagreements, missing_problems, rank_matrix
-from .results import PAIR, Results, final_results
+from .results import PAIR, RUN, Results, final_results
 from .settings import AnalysisSettings
 
 # Each dimension's weight in tenths: sums of ranks then stay exact, and equal ones equal.
@@ -120,6 +120,7 @@ def _score(
         if any(note.kind == "withheld" for note in notes):
             return {}, [note for note in notes if note.kind == "withheld"]
         parts = _wins_by_dimension(pairwise_wins(runs).join(scored.problems, on="problem"))
+        notes += _winner_as_written(scored, runs, algorithms, parts["score"]) if notes else []
     elif scheme in _RACES:
         histories, notes = run_histories(scored, scheme)
         if notes:
@@ -128,6 +129,22 @@ def _score(
     else:
         parts, notes = _error_and_rank_score(finals, scored.problems["dimension"], scheme), []
     return parts, notes + _rule_differences(scored, finals, scheme)
+
+
+def _winner_as_written(
+    scored: Results, repaired: pl.DataFrame, algorithms: list[str], scores: Floats
+) -> list[Note]:
+    """Say so if the repairs of FEterm decide who wins."""
+    written = scored.runs.select(*RUN, written="fe_term")
+    runs = repaired.join(written, on=RUN).with_columns(fe_term=pl.coalesce("written", "fe_term"))
+    wins = pairwise_wins(runs).group_by("algorithm").agg(pl.sum("wins"))
+    winner, score = wins.sort("wins", "algorithm", descending=[True, False]).row(0)
+    if scores[algorithms.index(winner)] == scores.max():
+        return []
+    message = (
+        f"The repairs decide the winner. With FEterm as written it would win, with {score:,.1f}."
+    )
+    return [Note("cec2022", "repaired", message, winner)]
 
 
 def _reasons_to_withhold(

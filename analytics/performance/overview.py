@@ -69,12 +69,12 @@ def ranking_table(tables: Tables, labels: Labels, settings: AnalysisSettings) ->
     )
     by = "mean rank" if scheme == "mean_rank" else f"{scheme} score"
     caption = f"Ranking by {by}; mean ranks over {counted(margin['problems'], 'problem')}"
-    remarks = [*_friedman_lines(tables), *_oracle_lines(margin, labels)]
+    remarks = [*friedman_lines(tables), *_oracle_lines(margin, labels)]
     notes = tables["analysis_notes"].filter(~pl.col("topic").is_in(["tests", "anytime"]))
     return CaptionedTable("ranking", caption, rows, remarks + note_lines(notes, labels))
 
 
-def _friedman_lines(tables: Tables) -> list[str]:
+def friedman_lines(tables: Tables) -> list[str]:
     if "friedman_tests" not in tables:
         return []
     test = tables["friedman_tests"].filter(scope="all").row(0, named=True)

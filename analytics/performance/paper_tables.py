@@ -15,7 +15,12 @@ _TOTALS = {"win": "wins (+)", "tie": "ties (=)", "loss": "losses (−)"}
 
 
 def paper_tables(
-    tables: Tables, problems: pl.DataFrame, labels: Labels, focus: str, alpha: float
+    tables: Tables,
+    problems: pl.DataFrame,
+    labels: Labels,
+    focus: str,
+    alpha: float,
+    one_tally: bool = False,
 ) -> list[CaptionedTable]:
     """On the focus algorithm's problems: everyone's mean ± std with marks, then its own statistics.
 
@@ -25,6 +30,7 @@ def paper_tables(
         labels: Each algorithm's label, in the order of the columns.
         focus: The algorithm that the marks are about. It comes first.
         alpha: The level at which the tests were made.
+        one_tally: Whether wins, ties and losses share one row.
     """
     own = tables["run_statistics"].filter(algorithm=focus)
     cells = _cells(tables, focus)
@@ -36,12 +42,14 @@ def paper_tables(
             f"Marks: {labels[focus]} is better (+), not significantly different (=) or worse (−), "
             f"by Mann-Whitney at {alpha:g} with Holm's correction. No mark: no runs to test."
         )
+        ordered = {focus: labels[focus], **labels}
         means.append(
             CaptionedTable(
                 f"means_{name}",
                 f"Mean ± standard deviation of the final {measure} on {title}",
-                _means(rows, cells, {focus: labels[focus], **labels}),
-                [legend] if len(labels) > 1 else [],
+                _means(rows, cells, ordered, one_tally),
+                [legend + " The lowest mean is in bold." * one_tally] if len(labels) > 1 else [],
+                bold=_lowest(tables["run_statistics"], rows["problem"].to_list(), list(ordered)),
             )
         )
         caption = f"Final {measure} of {labels[focus]} on {title}"
@@ -74,15 +82,31 @@ def _cells(tables: Tables, focus: str) -> dict[tuple[str, str], tuple[str, str |
     return cells
 
 
+def _lowest(
+    statistics: pl.DataFrame, problems: list[str], algorithms: list[str]
+) -> frozenset[tuple[int, int]]:
+    """The cells of each problem's lowest mean, if there is a rival."""
+    best = statistics.filter(
+        (pl.col("mean") == pl.min("mean")).over("problem"), pl.col("problem").is_in(problems)
+    )
+    places = best.select("problem", "algorithm").rows() if len(algorithms) > 1 else []
+    return frozenset((problems.index(key), 1 + algorithms.index(name)) for key, name in places)
+
+
 def _means(
-    rows: pl.DataFrame, cells: dict[tuple[str, str], tuple[str, str | None]], labels: Labels
+    rows: pl.DataFrame,
+    cells: dict[tuple[str, str], tuple[str, str | None]],
+    labels: Labels,
+    one_tally: bool,
 ) -> pl.DataFrame:
     heading = "problem" if "problem" not in labels.values() else "problem "
-    columns: dict[str, list[str | None]] = {heading: [*rows["row"], *_TOTALS.values()]}
+    tally = ["/".join(_MARKS.values())] if one_tally else _TOTALS.values()
+    columns: dict[str, list[str | None]] = {heading: [*rows["row"], *tally]}
     for algorithm, label in labels.items():
         found = (cells.get((algorithm, problem), ("n/a", None)) for problem in rows["problem"])
         texts, outcomes = zip(*found, strict=True)
-        totals = [str(outcomes.count(outcome)) if any(outcomes) else None for outcome in _TOTALS]
-        columns[label] = [*texts, *totals]
+        counts = [str(outcomes.count(outcome)) for outcome in _TOTALS]
+        totals = ["/".join(counts)] if one_tally else counts
+        columns[label] = [*texts, *(total if any(outcomes) else None for total in totals)]
     table = pl.DataFrame(columns)
     return table if len(labels) > 1 else table.head(len(rows))

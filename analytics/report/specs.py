@@ -13,6 +13,11 @@ from .style import CONFIG, ROWS
 # Characters that XML, and so SVG, cannot hold, as JSON writes them. The first branch steps over
 # an escaped backslash.
 _CONTROL = re.compile(r"(\\\\)|\\u00[01][0-9a-f]|\\[bf]|\\ufff[ef]")
+# Vega looks values up in plain objects, which all have these. It does not draw a space at the end.
+_INHERITED = re.compile(
+    r'((?<=[\[:,])"(?:constructor|to(?:Locale)?String|valueOf|hasOwnProperty|isPrototypeOf'
+    r'|propertyIsEnumerable|__\w+__))"(?!:)'
+)
 _FOOTNOTE = {"orient": "bottom", "anchor": "start", "fontSize": 10, "fontWeight": "normal"}
 
 
@@ -29,11 +34,16 @@ def with_footnote(spec: dict[str, Any], footnote: str | None) -> dict[str, Any]:
 
 
 def drawn_rows(figure: Figure, spec: dict[str, Any]) -> pl.DataFrame:
-    """Return the rows that the chart draws. A number that JSON lacks becomes null."""
+    """Return the rows that the chart draws."""
     if f'"name": "{ROWS}"' not in json.dumps(spec):
         return pl.DataFrame()
-    frame = figure.rows.frame.with_columns(cs.decimal().cast(pl.Float64))
-    return frame.with_columns(pl.when(cs.float().is_finite()).then(cs.float()))
+    return finite(figure.rows.frame)
+
+
+def finite(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows with null for each number that JSON lacks."""
+    rows = rows.with_columns(cs.decimal().cast(pl.Float64))
+    return rows.with_columns(pl.when(cs.float().is_finite()).then(cs.float()))
 
 
 def for_export(spec: dict[str, Any], rows: pl.DataFrame) -> str:
@@ -47,5 +57,5 @@ def for_page(spec: dict[str, Any], rows: pl.DataFrame) -> str:
 
 
 def _json(value: object) -> str:
-    text = json.dumps(value, separators=(",", ":"), allow_nan=False)
+    text = _INHERITED.sub(r'\1 "', json.dumps(value, separators=(",", ":"), allow_nan=False))
     return _CONTROL.sub(lambda found: found[1] or "\\ufffd", text)

@@ -1,6 +1,7 @@
 """Setting a benchmark's stored runs beside the shipped ones."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -15,15 +16,20 @@ from ...analytics.performance.pooling import pool_instances
 from ...analytics.performance.results import Results
 from ...models.warehouse import Warehouse
 from ...transforms.wording import counted, listing, span
-from ..baselines.shipped import outdated_lines, shipped_results
+from ..baselines.shipped import Shard, outdated_lines, shipped_results
 from ..result import Result
 from ..summary import wrapped
 from .request import Benchmark
 
+if TYPE_CHECKING:
+    from ..paper import Paper
 
-def placed(warehouse: Warehouse, benchmark: Benchmark, notes: list[str]) -> Result:
+
+def placed(
+    warehouse: Warehouse, benchmark: Benchmark, notes: list[str], paper: "Paper | None" = None
+) -> Result:
     """Give the place of each of the user's optimisers, with the ranking and their tests."""
-    results, labels = _field(warehouse, benchmark)
+    results, labels = _field(warehouse, benchmark, all_checkpoints=paper is not None)
     analysis = Analysis(results, equal_runs=True)
     tables, settings = analysis.standings, analysis.settings
     labels = {name: labels[name] for name in overview.ranking_order(tables)[1]}
@@ -36,24 +42,33 @@ def placed(warehouse: Warehouse, benchmark: Benchmark, notes: list[str]) -> Resu
         if len(labels) > 1:
             wins = overview.win_table(tables, labels, focus, settings.alpha)
             shown.append(replace(wins, name=f"wins_{number}") if number > 1 else wins)
+    if paper:
+        paper.add_collection(warehouse, benchmark.study.name, benchmark.study)
+        for shard in benchmark.shards:
+            paper.add_shipped(_reference_name(shard, benchmark), shard)
+        remarks = centre_bias_lines(bias.filter(algorithm=benchmark.own[0]))
+        blocks.append(paper.write(analysis, labels, benchmark.own[0], remarks))
     details = paper_tables(tables, results.problems, labels, benchmark.own[0], settings.alpha)
     text = "\n\n".join("\n".join(wrapped(line, indent=0) for line in lines) for lines in blocks)
     return Result(text, shown, details, frames={**tables, "centre_bias": bias})
 
 
-def _field(warehouse: Warehouse, benchmark: Benchmark) -> tuple[Results, dict[str, str]]:
+def _reference_name(shard: Shard, benchmark: Benchmark) -> str:
+    return shard.algorithm + " (reference)" * (shard.algorithm in benchmark.own)
+
+
+def _field(
+    warehouse: Warehouse, benchmark: Benchmark, all_checkpoints: bool
+) -> tuple[Results, dict[str, str]]:
     """The collection may also hold earlier benchmarks, which are left out."""
     study, section = benchmark.study, benchmark.section
     problems = [problem.key for problem in study.problems(section)]
     asked = pl.col("algorithm").is_in(list(section.variants)) & pl.col("problem").is_in(problems)
-    stored = load_results(warehouse, study.name, pooled=False)
+    stored = load_results(warehouse, study.name, all_checkpoints, pooled=False)
     stored = stored.filtered(asked).first_runs(section.runs)
     labels, parts = load_labels(warehouse, study.name), [stored]
     if benchmark.shards:
-        names = {
-            shard.algorithm: shard.algorithm + " (reference)" * (shard.algorithm in benchmark.own)
-            for shard in benchmark.shards
-        }
+        names = {shard.algorithm: _reference_name(shard, benchmark) for shard in benchmark.shards}
         scored = not stored.checkpoints.is_empty()
         parts.append(shipped_results(benchmark.shards, problems, scored).renamed(names))
         labels |= {name: name for name in names.values()}

@@ -18,6 +18,16 @@ WorkersOption = Annotated[
 OutputOption = Annotated[
     Path | None, typer.Option(help="Write a paper's tables to a .tex, .md, .csv or .xlsx file.")
 ]
+OutOption = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="DIR", help="Write a paper's comparison section into a folder."),
+]
+TimingOption = Annotated[
+    bool, typer.Option(help="With --out, time your optimiser for the complexity table.")
+]
+ClustersOption = Annotated[
+    bool, typer.Option("--with-clusters", help="With --out, add latent factors and clusters.")
+]
 FormatOption = Annotated[
     Literal["table", "csv", "json", "markdown", "latex"],
     typer.Option("--format", help="How to print tables."),

@@ -6,7 +6,15 @@ import typer
 
 from ...atlas import Atlas
 from ...runtime.progress import announce
-from ..options import FormatOption, HomeOption, OutputOption, WorkersOption
+from ..options import (
+    ClustersOption,
+    FormatOption,
+    HomeOption,
+    OutOption,
+    OutputOption,
+    TimingOption,
+    WorkersOption,
+)
 
 app = typer.Typer()
 
@@ -32,6 +40,9 @@ def benchmark(
     centre_bias: Annotated[
         bool, typer.Option(help="Test for a pull towards the centre of the box.")
     ] = True,
+    out: OutOption = None,
+    timing: TimingOption = True,
+    with_clusters: ClustersOption = False,
     output: OutputOption = None,
     format: FormatOption = "table",
     workers: WorkersOption = None,
@@ -55,6 +66,9 @@ def benchmark(
         against=against or (),
         collection=collection,
         seed=seed,
+        out=out,
+        timing=timing,
+        with_clusters=with_clusters,
         centre_bias=centre_bias,
     )
     written = result.write(output) if output else []

@@ -6,7 +6,15 @@ import typer
 
 from ...atlas import Atlas
 from ...runtime.progress import announce
-from ..options import CollectionArgument, FormatOption, HomeOption, OutputOption
+from ..options import (
+    ClustersOption,
+    CollectionArgument,
+    FormatOption,
+    HomeOption,
+    OutOption,
+    OutputOption,
+    TimingOption,
+)
 
 app = typer.Typer()
 
@@ -23,6 +31,9 @@ def compare(
     skip: Annotated[
         list[str] | None, typer.Option(help="Problems to leave out, as '*_f2_*'. Repeatable.")
     ] = None,
+    out: OutOption = None,
+    timing: TimingOption = True,
+    with_clusters: ClustersOption = False,
     output: OutputOption = None,
     format: FormatOption = "table",
     threshold: Annotated[
@@ -86,6 +97,9 @@ def compare(
         aocc_budget=aocc_budget,
         aocc_upper=aocc_upper,
         seed=seed,
+        out=out,
+        timing=timing,
+        with_clusters=with_clusters,
     )
     written = result.write(output) if output else []
     details = () if format == "table" else result.details

@@ -1,0 +1,127 @@
+"""Gathering what a paper's comparison section says of where its results come from."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from ..analytics.captioned import CaptionedTable
+from ..analytics.paper.comparison import Comparison, Origin
+from ..analytics.paper.folder import check_folder, write_section
+from ..analytics.performance import overview
+from ..analytics.performance.analysis import Analysis, merged
+from ..analytics.performance.centre_bias import centre_bias_lines, load_centre_bias
+from ..analytics.performance.comparison import find_algorithm
+from ..analytics.performance.loading import load_labels
+from ..models.warehouse import Warehouse
+from ..transforms.complexity import timings
+from ..transforms.errors import InputError
+from ..transforms.optimizers import ALGORITHMS
+from ..transforms.optimizers.user import unattended
+from ..transforms.suites import all_suites
+from .baselines.shipped import PREFIX, Shard
+from .runtime.progress import announce
+from .study import Study
+from .study.variants import Entry
+from .submitting import stored_study
+
+
+class Paper:
+    """Writes the comparison section of a field that comes from some collections.
+
+    Args:
+        folder: Where it goes.
+        clusters: Whether to add the tables of latent factors and clusters.
+        timing: Whether to time the focus algorithm, if it was run in this home.
+    """
+
+    def __init__(self, folder: Path, clusters: bool, timing: bool) -> None:
+        check_folder(folder)
+        self.folder, self.clusters, self.timing = folder, clusters, timing
+        self.origins: dict[str, Origin] = {}
+        self.entries: dict[str, tuple[Study, Entry]] = {}
+
+    def add_collection(
+        self, warehouse: Warehouse, collection: str, study: Study | None = None
+    ) -> None:
+        """Record a collection's algorithms, under the names that `load_field` gives them."""
+        study = study or stored_study(warehouse, collection)
+        entries = (
+            {e.label: e for e in study.algorithms.entries()} if study and study.algorithms else {}
+        )
+        for algorithm in load_labels(warehouse, collection):
+            name = algorithm
+            while name in self.origins:
+                name += f" ({collection})"
+            if study is None:
+                self.origins[name] = Origin("files")
+                continue
+            # A benchmark's collection also keeps the runs of earlier ones, whose entries are gone.
+            entry = entries.get(algorithm, Entry(algorithm, algorithm, {}))
+            kind = "shipped" if collection.startswith(PREFIX) else "run"
+            method = entry.algorithm if entry.algorithm in ALGORITHMS else None
+            seed = study.seed if algorithm in entries else None
+            self.origins[name] = Origin(kind, method, seed, entry.options)
+            if kind == "run" and (method or algorithm in entries):
+                self.entries[name] = study, entry
+
+    def add_shipped(self, name: str, shard: Shard) -> None:
+        self.origins[name] = Origin("shipped", shard.algorithm, shard.origin.study_seed)
+
+    def write_field(
+        self,
+        warehouse: Warehouse,
+        collections: Sequence[str],
+        analysis: Analysis,
+        labels: dict[str, str],
+        focus: str | None,
+    ) -> list[str]:
+        """Write the section of whole collections. The focus is by default the best algorithm."""
+        for collection in collections:
+            self.add_collection(warehouse, collection)
+        best = overview.ranking_order(analysis.standings)[1][0]
+        focus = best if focus is None else find_algorithm(focus, labels)
+        verdicts = (load_centre_bias(warehouse, collection, [focus]) for collection in collections)
+        remarks = next(filter(None, map(centre_bias_lines, verdicts)), [])
+        return self.write(analysis, labels, focus, remarks)
+
+    def write(
+        self, analysis: Analysis, labels: Mapping[str, str], focus: str, remarks: Sequence[str] = ()
+    ) -> list[str]:
+        """Write the section, and return the lines that report it."""
+        try:
+            complexity, notes = self._complexity(analysis, labels, focus), []
+        except InputError as error:
+            complexity, notes = pl.DataFrame(), [f"The complexity table is left out. {error}"]
+        extras = _behaviour(analysis, labels) if self.clusters and len(labels) > 1 else []
+        comparison = Comparison(analysis, labels, focus, self.origins, complexity, remarks, extras)
+        return [*write_section(comparison, self.folder), *notes]
+
+    def _complexity(
+        self, analysis: Analysis, labels: Mapping[str, str], focus: str
+    ) -> pl.DataFrame:
+        if not self.timing or focus not in self.entries:
+            return pl.DataFrame()
+        study, entry = self.entries[focus]
+        sets = analysis.results.problems.select("suite", "dimension").unique(maintain_order=True)
+        timed = [
+            (s, d)
+            for s, d in sets.rows()
+            if (suite := all_suites().get(s)) and suite.rules.timing and suite.rules.budget(d)
+        ]
+        if timed:
+            announce(
+                f"Timing {labels[focus]} for the complexity table; --no-timing leaves that out."
+            )
+        with unattended():
+            rows = [
+                {"algorithm": labels[focus], "suite": suite}
+                | timings(study.locate(entry.algorithm), entry.options, suite, dimension)
+                for suite, dimension in timed
+            ]
+        return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def _behaviour(analysis: Analysis, labels: Mapping[str, str]) -> list[CaptionedTable]:
+    tables = merged(analysis.latent_features(), analysis.clusters())
+    return [overview.similar_pairs_table(tables, labels), overview.diversity_table(tables)]
