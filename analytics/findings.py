@@ -3,7 +3,6 @@
 import polars as pl
 
 from ..models.warehouse import Warehouse
-from ..transforms.ela import X_ONLY_FEATURES
 from ..transforms.wording import counted, span
 from .captioned import with_footnote
 from .performance.centre_bias import centre_bias_lines, load_centre_bias
@@ -16,20 +15,16 @@ SELECT count(DISTINCT problem), count(DISTINCT (problem, instance)), count(*),
 FROM features WHERE study = ? AND feature_set = 'ela'
 """
 
-# An instance moves a feature noticeably when the shift exceeds the spread between designs.
-_FEATURES = """
-SELECT feature, avg((abs(effect_size) > 1)::INTEGER) AS moved, avg(rejected::INTEGER) AS rejected
-FROM feature_shifts JOIN instances USING (study, problem, instance)
-WHERE study = ? AND transformation <> 'official' AND NOT list_contains(?, feature)
-GROUP BY feature HAVING moved IS NOT NULL
-ORDER BY moved, rejected, feature
-"""
-
+_METHOD = "SELECT definition ->> '$.landscapes.normalize' FROM studies WHERE study = ?"
 _TRANSFORMATIONS = """
-SELECT transformation, avg(rejected::INTEGER) AS rejected
-FROM feature_shifts JOIN instances USING (study, problem, instance)
-WHERE study = ? AND transformation <> 'official' AND rejected IS NOT NULL
-GROUP BY transformation ORDER BY 2 DESC, transformation
+SELECT transformation, rejected FROM normalization_effects
+WHERE study = $name AND normalization = $method AND transformation <> 'official'
+    AND rejected IS NOT NULL
+ORDER BY rejected DESC, transformation
+"""
+_MOVED = """
+SELECT feature, moved, stable FROM feature_advice
+WHERE study = $name AND normalization = $method AND moved IS NOT NULL ORDER BY rank, feature
 """
 
 _RUN_SIZE = "SELECT count(*), min(budget), max(budget) FROM runs WHERE collection = ?"
@@ -54,21 +49,28 @@ def landscape_findings(warehouse: Warehouse, study: str) -> list[str]:
     held = f"{counted(instances, 'instance')} of {counted(problems, 'problem')}"
     size = f"{values:,} ELA values of {held}"
     findings = [size + (f"; {undefined:,} are undefined." if undefined else ".")]
-    features = warehouse.read(_FEATURES, [study, list(X_ONLY_FEATURES)])
+    given = {"name": study, "method": warehouse.read(_METHOD, [study]).item()}
+    features = warehouse.read(_MOVED, given)
     if features.is_empty():
         return [*findings, "Judging stability needs transformed instances and at least 2 samples."]
-    kinds = warehouse.read(_TRANSFORMATIONS, [study])
+    # These are the rows of the report's table, which puts a feature that says nothing last.
+    most = features.filter("stable")
+    least = features.sort("moved", "feature", descending=[True, False])
     return [
         *findings,
-        f"Most stable features: {_shares(features.head(_SHOWN))}.",
-        f"Least stable features: {_shares(features.reverse().head(_SHOWN))}.",
+        f"Most stable features that tell problems apart: {_shares(most.head(_SHOWN))}."
+        if most.height
+        else f"Most stable features: {_shares(least.reverse().head(_SHOWN))}.",
+        f"Least stable features: {_shares(least.head(_SHOWN))}.",
         "(In brackets: the instances that move the feature by more than its spread between "
         "designs. The four features that ignore y are left out.)",
-        f"Features that the KS test rejects: {_shares(kinds)}.",
+        f"Features that the KS test rejects: {_shares(warehouse.read(_TRANSFORMATIONS, given))}.",
     ]
 
 
-def performance_findings(warehouse: Warehouse, collection: str) -> list[str]:
+def performance_findings(
+    warehouse: Warehouse, collection: str, with_cautions: bool = True
+) -> list[str]:
     """Name the best algorithm and any that looks broken, and give the Oracle's margin."""
     margins = warehouse.read("FROM oracle_margins WHERE collection = ?", [collection])
     if margins.is_empty():
@@ -79,7 +81,7 @@ def performance_findings(warehouse: Warehouse, collection: str) -> list[str]:
     findings = [
         _run_size(warehouse, collection, margin["algorithms"], margin["problems"]),
         f"Best algorithm: {best}" + (f", then {' and '.join(next_best)}." if next_best else "."),
-        *warehouse.read(_CAUTIONS, [collection]).to_series(),
+        *(warehouse.read(_CAUTIONS, [collection]).to_series() if with_cautions else ()),
         f"The Oracle, which picks the best algorithm on each problem, has mean rank "
         f"{margin['oracle_rank']:.2f}: a margin of "
         f"{margin['single_best_rank'] - margin['oracle_rank']:.2f}.",

@@ -209,6 +209,12 @@ def contents():
     return read
 
 
+@pytest.fixture
+def latex():
+    if not all(map(shutil.which, ("pdflatex", "bibtex", "pdftotext"))):
+        skip_unless_ci("LaTeX or Poppler is not installed")
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright

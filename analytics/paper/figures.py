@@ -148,7 +148,7 @@ def _convergence(comparison: Comparison) -> Iterator[PaperFigure]:
         lines = lines.encode(
             x=EVALUATIONS,
             y=y,
-            strokeWidth=alt.when("datum.is_focus").then(alt.value(1.6)).otherwise(alt.value(0.8)),
+            size=alt.when("datum.is_focus").then(alt.value(1.6)).otherwise(alt.value(0.8)),
             **styles,
         )
         caption = (

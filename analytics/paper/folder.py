@@ -6,13 +6,14 @@ from pathlib import Path
 
 from ...models.errors import WarehouseError
 from ...transforms.errors import InputError
+from ...transforms.wording import listing
 from ..report.export import FigureError, export
 from ..report.folder import replace
 from ..workbook import write_workbook
 from . import latex, prose
 from .comparison import Comparison
 from .figures import section_figures
-from .references import Citations
+from .references import Citations, algorithm_key
 from .tables import section_tables
 
 DOCUMENT = "comparison.tex"
@@ -34,6 +35,7 @@ _DOCUMENT = r"""% Compile with: pdflatex comparison; bibtex comparison; pdflatex
 \input{{results}}
 
 {inputs}
+\clearpage
 \bibliographystyle{{plain}}
 \bibliography{{references}}
 \end{{document}}
@@ -79,6 +81,9 @@ def write_section(comparison: Comparison, folder: Path) -> list[str]:
     _store(folder, files | {path: content.encode() for path, content in texts.items()})
     if failed:
         raise WarehouseError(f"These figures could not be drawn: {'; '.join(failed)}.")
+    read = (name for name, origin in comparison.origins.items() if origin.kind == "files")
+    if by_name := [name for name in read if algorithm_key(name) in citations.keys]:
+        left_out.append(f"Check the references of {listing(by_name)}, which go by the name alone.")
     return [f"Wrote {folder / DOCUMENT}, with its tables, figures and references.", *left_out]
 
 

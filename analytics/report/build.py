@@ -6,17 +6,22 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from ...models.errors import WarehouseError
 from ...models.units import collection_fingerprints, fingerprint
 from ...models.warehouse import Warehouse
-from .export import export
+from ..captioned import CaptionedTable
+from .export import try_export
 from .folder import PageFolder, page_folders, replace
+from .glossary import Glossary
 from .names import slug
 from .page import Page
 from .templates import fill
 
-#: Takes each page's specifications, and yields each page with their `export`, in their order.
-Exporter = Callable[[Mapping[str, Sequence[str]]], Iterable[tuple[str, list[dict[str, bytes]]]]]
+Exports = Iterable[tuple[str, list[dict[str, bytes] | str]]]
+#: Takes each page's specifications, and yields each page with their `try_export`, in their order.
+Exporter = Callable[[Mapping[str, Sequence[str]]], Exports]
 
+LEADERBOARDS = "leaderboards.html"
 _TITLES = {"study": "Landscapes", "collection": "Algorithms"}
 
 _SUBJECTS = """
@@ -48,10 +53,8 @@ class _Subject:
         return f"{_TITLES[self.kind]} of {self.name}"
 
 
-def _export_here(
-    pages: Mapping[str, Sequence[str]],
-) -> Iterable[tuple[str, list[dict[str, bytes]]]]:
-    return ((page, [export(spec) for spec in specs]) for page, specs in pages.items())
+def _export_here(pages: Mapping[str, Sequence[str]]) -> Exports:
+    return ((page, list(map(try_export, specs))) for page, specs in pages.items())
 
 
 def build_report(
@@ -70,6 +73,9 @@ def build_report(
 
     Returns:
         The folders of the pages that were built.
+
+    Raises:
+        WarehouseError: After all pages are written, if a figure could not be drawn.
     """
     subjects = _subjects(warehouse)
     asked = stale_pages(warehouse, folder) if pages is None else pages
@@ -83,6 +89,20 @@ def build_report(
     if stale:
         _build_pages(warehouse, folder, subjects, stale, exporter)
     return stale
+
+
+def write_leaderboards(folder: Path, tables: Sequence[CaptionedTable], mark: str) -> None:
+    """Write the page of the shipped runs. `mark` says what it was made from."""
+    replace(folder / LEADERBOARDS, fill("leaderboards", tables=tables) + _stamp(mark))
+
+
+def has_leaderboards(folder: Path, mark: str) -> bool:
+    path = folder / LEADERBOARDS
+    return path.exists() and path.read_bytes().endswith(_stamp(mark))
+
+
+def _stamp(mark: str) -> bytes:
+    return f"\n<!-- {fingerprint(mark, _code_fingerprint())} -->\n".encode()
 
 
 def stale_pages(
@@ -131,7 +151,10 @@ def _code_fingerprint() -> str:
     """Hash the report's own code, so that a new or edited section reaches the pages."""
     here = Path(__file__).parent
     files = [path for path in here.rglob("*") if path.suffix in (".py", ".jinja", ".css", ".js")]
-    code = b"".join(path.read_bytes() for path in sorted([*files, here.parent / "findings.py"]))
+    files += map(
+        here.parent.joinpath, ("findings.py", "performance/verdict.py", "audit/wording.py")
+    )
+    code = b"".join(path.read_bytes() for path in sorted(files))
     return fingerprint(hashlib.sha256(code).hexdigest(), _vega_name())
 
 
@@ -142,9 +165,9 @@ def _build_pages(
     stale: Sequence[str],
     exporter: Exporter,
 ) -> None:
-    from .draft import draft_page
+    from .draft import Draft
 
-    drafts = {}
+    drafts, failed = {}, []
     for key in stale:
         subject = subjects[key]
         links = {
@@ -153,17 +176,17 @@ def _build_pages(
             if other.name == subject.name and other_key != key
         }
         page = Page(warehouse, subject.kind, subject.name)
-        drafts[key] = draft_page(page, subject.title, links, f"../{_vega_name()}")
+        drafts[key] = Draft(page, subject.title, links, f"../{_vega_name()}")
     for key, exports in exporter({key: [*d.figures.values()] for key, d in drafts.items()}):
         draft = drafts.pop(key)
-        drawn = {
-            f"{stem}.{suffix}": content
-            for stem, files in zip(draft.figures, exports, strict=True)
-            for suffix, content in files.items()
-        }
-        files = {**draft.files, **drawn}
-        PageFolder(folder / key).store(subjects[key].fingerprint, files, draft.summary)
+        files, failures = draft.finish(exports)
+        # A page with a missing figure stays stale, so that the next build says so again.
+        mark = "incomplete" if failures else subjects[key].fingerprint
+        PageFolder(folder / key).store(mark, files, draft.summary)
         _write_index(folder, subjects)
+        failed += [f"{key}/{failure}" for failure in failures]
+    if failed:
+        raise WarehouseError(f"These figures could not be drawn: {'; '.join(failed)}.")
 
 
 def _write_index(folder: Path, subjects: Mapping[str, _Subject]) -> None:
@@ -172,7 +195,9 @@ def _write_index(folder: Path, subjects: Mapping[str, _Subject]) -> None:
         for key, subject in subjects.items()
         if (summary := PageFolder(folder / key).record().get("summary"))
     ]
-    replace(folder / "index.html", fill("index", pages=pages, unbuilt=len(subjects) - len(pages)))
+    leaderboards = LEADERBOARDS if (folder / LEADERBOARDS).exists() else None
+    values = {"unbuilt": len(subjects) - len(pages), "leaderboards": leaderboards}
+    replace(folder / "index.html", fill("index", pages=pages, glossary=Glossary(), **values))
 
 
 def _vega_name() -> str:

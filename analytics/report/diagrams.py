@@ -36,9 +36,11 @@ def critical_difference(
         .transform_calculate(
             row=f"{top} + {step} * (datum.place <= {half} ? datum.place : {count + 1} - "
             "datum.place)",
+            end=f"min(datum.group_end, {last})",
             edge=f"datum.place <= {half} ? 1 : {last}",
             bar=f"{bar} * datum.group_number",
         )
+        .transform_filter(f"datum.place <= {count}")
         .encode(tooltip=["algorithm:N", "mean_rank:Q", "critical_difference:Q"])
     )
     axis = alt.Axis(orient="top", grid=False, tickMinStep=1, title="Mean rank")
@@ -49,7 +51,7 @@ def critical_difference(
         base.mark_rule(color=GREY, strokeWidth=step / 15).encode(x=x, y=y, y2=alt.value(0)),
         base.mark_rule(color=GREY, strokeWidth=step / 15).encode(x=x, x2="edge:Q", y=y),
         base.mark_rule(color=BLUE, strokeWidth=bar / 2, strokeCap="round")
-        .encode(x=x, x2="group_end:Q", y=alt.Y("bar:Q", scale=None))
+        .encode(x=x, x2="end:Q", y=alt.Y("bar:Q", scale=None))
         .transform_filter("isValid(datum.group_end)"),
         names.mark_text(align="right", dx=-4, color=INK).transform_filter(f"datum.place <= {half}"),
         names.mark_text(align="left", dx=4, color=INK).transform_filter(f"datum.place > {half}"),

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import polars as pl
@@ -9,6 +11,11 @@ import polars.selectors as cs
 
 from .parts import Figure
 from .style import CONFIG, ROWS
+
+#: Figures show this many algorithms, and the chosen one.
+LEADERS = 25
+_MOST_ROWS = 50_000
+_ALGORITHM_FIELDS = ("algorithm", "rival")
 
 # Characters that XML, and so SVG, cannot hold, as JSON writes them. The first branch steps over
 # an escaped backslash.
@@ -52,8 +59,47 @@ def for_export(spec: dict[str, Any], rows: pl.DataFrame) -> str:
 
 
 def for_page(spec: dict[str, Any], rows: pl.DataFrame) -> str:
-    """Return JSON that can stand inside a script element. Columns take less room than rows."""
-    return _json({"spec": spec, "columns": rows.to_dict(as_series=False)}).replace("<", "\\u003c")
+    """Return the specification and its rows for a page. Columns take less room than rows."""
+    return for_script({"spec": spec, "columns": rows.to_dict(as_series=False)})
+
+
+def for_script(value: object) -> str:
+    """Return JSON that can stand inside a script element."""
+    return _json(value).replace("<", "\\u003c")
+
+
+def of_leaders(
+    spec: dict[str, Any], rows: pl.DataFrame, labels: Sequence[str]
+) -> tuple[dict[str, Any], pl.DataFrame]:
+    """Return a figure with only the best algorithms. In the browser, `keep` does the same."""
+    if len(labels) <= LEADERS:
+        return spec, rows
+    leaders = set(labels[:LEADERS])
+
+    def narrow(part: dict[str, Any]) -> dict[str, Any]:
+        if part.get("field") in _ALGORITHM_FIELDS and (scale := part.get("scale", {})):
+            kept = [name in leaders for name in scale["domain"]]
+            scale |= {
+                key: list(compress(scale[key], kept)) for key in scale.keys() & {"domain", "range"}
+            }
+        return part
+
+    return json.loads(json.dumps(spec), object_hook=narrow), _rows_of(rows, labels[:LEADERS])
+
+
+def embedded(rows: pl.DataFrame, labels: Sequence[str]) -> pl.DataFrame:
+    """Return all rows, so that any algorithm can be chosen, unless they would slow the page."""
+    return (
+        _rows_of(rows, labels[:LEADERS])
+        if rows.height > _MOST_ROWS and len(labels) > LEADERS
+        else rows
+    )
+
+
+def _rows_of(rows: pl.DataFrame, labels: Sequence[str]) -> pl.DataFrame:
+    return rows.filter(
+        True, *(pl.col(name).is_in(labels) for name in _ALGORITHM_FIELDS if name in rows)
+    )
 
 
 def _json(value: object) -> str:

@@ -157,9 +157,13 @@ def matrix(
     extent: float,
     label: str = "datum.value",
     also: Sequence[str] = (),
+    shown: int | None = None,
 ) -> alt.LayerChart | alt.FacetChart:
-    """Draw a square matrix of values in ±`extent`, with their numbers where those fit."""
-    step = min(40, max(11, _MATRIX_WIDTH // max(len(names), 1)))
+    """Draw a square matrix of values in ±`extent`, with their numbers where those fit.
+
+    The cells' size suits `shown` of the names, or else all.
+    """
+    step = min(40, max(11, _MATRIX_WIDTH // max(shown or len(names), 1)))
     scale = alt.Scale(domain=list(names))
     axis = alt.Axis(title=None, ticks=False, domain=False, labelExpr=label, labelFontSize=10)
     base = (

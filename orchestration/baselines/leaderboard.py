@@ -13,6 +13,7 @@ from ...analytics.performance.results import final_results
 from ...transforms.wording import counted, listing
 from ..result import Result
 from ..study import load_study
+from .shards import RANKS
 from .shipped import all_shards, outdated_lines, shipped_results, suite_of
 
 _LEADERS_NAMED = 3
@@ -23,7 +24,7 @@ _REMARK = (
 
 def leaderboard(studies: Mapping[str, Path]) -> Result:
     """Give a table for each suite, and all the numbers in the frame `leaderboard`."""
-    ranks = pl.concat(map(_ranks, studies.values())).sort("suite", "order", "dimension")
+    ranks = pl.read_parquet(RANKS).filter(pl.col("collection").is_in(list(studies)))
     outdated = [shard for shard in all_shards() if shard.study in studies and shard.is_outdated]
     marks = {shard.algorithm: f"{shard.algorithm}*" for shard in outdated}
     remarks = [_REMARK, *(f"* {line}" for line in outdated_lines(outdated))]
@@ -39,6 +40,12 @@ def leaderboard(studies: Mapping[str, Path]) -> Result:
         [_table(rows, remarks) for rows in ranks.partition_by("suite")],
         frames={"leaderboard": mean_ranks},
     )
+
+
+def shipped_ranks(studies: Mapping[str, Path]) -> pl.DataFrame:
+    """Compute the rows of `RANKS` from the shards."""
+    ranks = pl.concat(map(_ranks, studies.values())).drop("mean_error")
+    return ranks.sort("suite", "order", "dimension", "problem", "algorithm")
 
 
 def _ranks(file: Path) -> pl.DataFrame:

@@ -30,7 +30,8 @@ from ..defs.selection.features import built_in_sets, feature_inputs
 from ..runtime.workers import Workers
 from ..study import Study, load_study
 from . import features
-from .shards import SHARDS, Origin, read_origin, write_shard
+from .leaderboard import shipped_ranks
+from .shards import RANKS, SHARDS, Origin, read_origin, write_shard
 from .shipped import all_shards, shipped_studies
 
 
@@ -123,10 +124,12 @@ def main() -> None:
     parser.add_argument("--only", action="append", metavar="SET", help="such as cec2022-d10")
     parser.add_argument("--into", type=Path, default=SHARDS, help="default: the package's folder")
     parser.add_argument("--workers", type=int)
-    parser.add_argument("--features", action="store_true", help="make only the problems' features")
+    parser.add_argument("--features", action="store_true", help="make only the features and ranks")
     options = parser.parse_args()
     if options.features:
         make_features()
+        with atomic_replace(RANKS) as temporary:
+            shipped_ranks(studies).write_parquet(temporary, compression_level=22)
         return
     missing = [
         shard

@@ -9,8 +9,9 @@ import pytest
 from cecatlas.analytics.selection.features import described_problem, feature_rows
 from cecatlas.models.units import fingerprint
 from cecatlas.orchestration.baselines import features, shards
-from cecatlas.orchestration.baselines.leaderboard import leaderboard
+from cecatlas.orchestration.baselines.leaderboard import leaderboard, shipped_ranks
 from cecatlas.orchestration.baselines.making import make_shard, plan_shards
+from cecatlas.orchestration.baselines.shards import RANKS
 from cecatlas.orchestration.baselines.shipped import all_shards, shipped_studies
 from cecatlas.orchestration.defs.runs.work import compute_runs
 from cecatlas.orchestration.defs.selection.features import built_in_sets, feature_inputs
@@ -88,3 +89,7 @@ def test_random_search_is_among_the_last_three_with_the_official_budget():
     places = leaderboard(official).leaderboard.filter(algorithm="random-search")["place"]
     assert len(places) == 2
     assert places.min() >= 17
+
+
+def test_the_shipped_ranks_are_those_of_the_shards():
+    assert pl.read_parquet(RANKS).equals(shipped_ranks(shipped_studies()))

@@ -1,8 +1,8 @@
 import pytest
 
 # Labels that overlap another, or reach beyond their picture, by more than their boxes' slack.
-LABEL_FAULTS = """() => {
-  const svg = document.querySelector("svg"), frame = svg.getBoundingClientRect(), faults = [];
+LABEL_FAULTS = """(svg) => {
+  const frame = svg.getBoundingClientRect(), faults = [];
   const labels = [...svg.querySelectorAll("text")]
     .filter((text) => text.textContent.trim() && text.getAttribute("opacity") !== "0")
     .map((text) => [text.textContent, text.getBoundingClientRect()]);
@@ -39,9 +39,21 @@ class Reader:
             names.append(figure.get_attribute("id"))
         return names
 
+    def settled(self, selector):
+        """Scroll to a chart, and wait until it is drawn for the present choice."""
+        self.tab.locator(selector).evaluate("chart => chart.scrollIntoView()")
+        self.tab.wait_for_timeout(200)
+        self.tab.locator(f"{selector}[data-drawn]").wait_for()
+        return self.tab.locator(selector)
+
     def label_faults(self, svg):
         self.tab.set_content(svg.read_text(encoding="utf-8"))
-        return self.tab.evaluate(LABEL_FAULTS)
+        return self.tab.locator("svg").first.evaluate(LABEL_FAULTS)
+
+    def drawn_label_faults(self):
+        charts = self.tab.locator(".chart[data-drawn] > svg").all()
+        assert charts
+        return [fault for chart in charts for fault in chart.evaluate(LABEL_FAULTS)]
 
 
 @pytest.fixture

@@ -6,10 +6,12 @@ import duckdb
 import polars as pl
 import pytest
 
-from cecatlas.analytics.report.build import build_report
+from cecatlas.analytics.report.build import build_report, stale_pages
+from cecatlas.analytics.report.export import try_export
 from cecatlas.analytics.report.page import Page
 from cecatlas.analytics.report.parts import Figure
 from cecatlas.analytics.report.sections import sections_of
+from cecatlas.models.errors import WarehouseError
 from cecatlas.orchestration.home import Home
 
 STUDY = """
@@ -44,7 +46,7 @@ FIGURES = {
     "ks_curves emd_curves doe2vec_curves doe2vec_raw_curves sensitivity stability_and_power "
     "normalizations instance_freedom rank_shifts",
     "collection": "rank_distributions mean_ranks oracle_picks critical_difference pairwise_tests "
-    "budget_ranks aocc "
+    "budget_ranks aocc rank_map_cec2014_d10 rank_map_cec2022_d10 "
     "ecdf convergence_cec2014_d10 convergence_cec2022_d10 algorithm_dendrogram problem_dendrogram "
     "problem_map cluster_shares set_correlations selector_scores portfolio_curve contributions "
     "wins_cec2014_d10 wins_cec2022_d10 reduction_curve score_cec2022",
@@ -148,4 +150,146 @@ def test_an_empty_warehouse_says_what_to_do(warehouse, home, reader):
 def test_one_original_on_one_design_gives_a_page(home, run_study, reader):
     run_study(home, '[landscapes]\nproblems = ["cec2022_f1_d2"]\nsamples = 1\nlevels = {}')
     assert "landscapes" in reader.read(home.report / "study-study/index.html")
+    assert reader.faults == []
+
+
+# What reaches beyond the window, outside the boxes that scroll.
+CUT_OFF = """() => [...document.querySelectorAll("main *")]
+  .filter((e) => !e.closest(".scroll table, pre code, svg *") && e.checkVisibility())
+  .filter((e) => e.getBoundingClientRect().right > innerWidth + 1)
+  .map((e) => e.closest("[id]")?.id + " " + e.tagName)"""
+
+
+@pytest.mark.parametrize(
+    ("kind", "width"),
+    [
+        ("collection", 390),
+        *(pytest.param("collection", width, marks=pytest.mark.slow) for width in (1024, 1280)),
+        *(pytest.param("study", width, marks=pytest.mark.slow) for width in (390, 1024, 1280)),
+    ],
+)
+def test_nothing_is_cut_off_or_overlaps_at_any_width(reported, reader, kind, width):
+    reader.tab.set_viewport_size({"width": width, "height": 900})
+    reader.read(reported.report / f"{kind}-both/index.html")
+    assert (reader.tab.evaluate(CUT_OFF), reader.faults) == ([], [])
+    assert reader.drawn_label_faults() == []
+    for page in ("index.html", "leaderboards.html"):
+        reader.read(reported.report / page)
+        assert (reader.tab.evaluate(CUT_OFF), reader.faults) == ([], [])
+
+
+def test_a_chosen_algorithm_is_highlighted_and_back_restores_each_choice(reported, reader):
+    tab = reader.tab
+    tab.goto((reported.report / "collection-both/index.html").as_uri())
+    tab.locator("#by-problem tbody button", has_text="CLPSO").click()
+    assert tab.locator("#by-problem tr.chosen th").inner_text() == "CLPSO"
+    assert reader.settled("#mean_ranks .chart").locator("text.chosen").text_content() == "CLPSO"
+    query = "SELECT problem FROM ranks WHERE algorithm = 'CLPSO' QUALIFY rank = max(rank) OVER ()"
+    worst = tab.locator("#chosen-algorithm .worst button").first
+    problem = worst.inner_text()
+    assert problem in reported.open().read(query)["problem"]
+    worst.click()
+    assert tab.locator("#chosen-problem h3").inner_text() == problem
+    lines = reader.settled("[data-kind=curves]").locator(".mark-line.role-mark path")
+    widths = lines.evaluate_all("lines => lines.map((line) => line.getAttribute('stroke-width'))")
+    assert sorted(widths) == ["1"] * 5 + ["3"]
+    assert reader.settled("[data-kind=boxes]").locator(".mark-rect.role-mark path").count() >= 6
+
+    box = tab.locator("#filter input[value=cec2022_f4_d10]")
+    tab.locator("#filter label[title=cec2022_f4_d10]").click()
+    tab.locator("nav a.home").click()
+    tab.go_back()
+    assert not box.is_checked()
+    assert tab.locator("nav select").input_value() == "CLPSO"
+    tab.go_back()
+    assert (box.is_checked(), reader.faults) == (True, [])
+
+
+def test_the_keyboard_reaches_every_control_and_sorts_the_results(reported, reader):
+    tab = reader.tab
+    tab.goto((reported.report / "collection-both/index.html").as_uri())
+    unreachable = """() => [...document.querySelectorAll("a, button, select, input, summary, .scroll")]
+      .filter((e) => e.checkVisibility() && (e.focus(), document.activeElement !== e || e.tabIndex < 0))
+      .map((e) => e.outerHTML)"""
+    assert tab.evaluate(unreachable) == []
+    tab.locator("#by-problem thead button", has_text="F5").focus()
+    query = "SELECT label FROM run_statistics JOIN entrants USING (collection, algorithm) "
+    query += "WHERE problem = 'cec2014_f5_d10' ORDER BY mean"
+    by_mean = reported.open().read(query)["label"].to_list()
+    for expected in (by_mean, by_mean[::-1]):
+        tab.keyboard.press("Enter")
+        assert tab.locator("#by-problem tbody th").all_inner_texts() == expected
+    assert reader.faults == []
+
+
+def test_the_verdict_comes_first_with_its_caution_and_terms_are_explained_once(reported, reader):
+    leader = reported.open().read(
+        "SELECT label FROM scores JOIN entrants USING (collection, algorithm) "
+        "WHERE scheme = 'mean_rank' ORDER BY score, algorithm LIMIT 1"
+    )
+    for page in ("index.html", "collection-both/index.html"):
+        reader.tab.goto((reported.report / page).as_uri())
+        text = reader.tab.locator("main").inner_text()
+        assert re.search(
+            rf"{re.escape(leader.item())} (leads by|and .* share the lead by) mean", text
+        )
+        assert "Not comparable" in reader.tab.locator(".cautions").inner_text()
+    assert text.count("The Oracle is an imagined selector") == 1
+    reader.tab.goto((reported.report / "study-both/index.html").as_uri())
+    terms = " ".join(reader.tab.locator(".terms").all_inner_texts())
+    assert [terms.count(f"{term} ") for term in ("ELA is", "KS is", "EMD,")] == [1, 1, 1]
+
+
+def test_each_share_in_the_findings_is_the_one_in_the_table(reported, reader):
+    reader.tab.goto((reported.report / "study-both/index.html").as_uri())
+    findings = reader.tab.locator("#findings").inner_text()
+    rows = [
+        r.locator("td").all_text_contents()
+        for r in reader.tab.locator("#feature_advice tbody tr").all()
+    ]
+    table = {feature: (stable, moved) for feature, _, stable, _, moved, *_ in rows}
+    most, least = (re.search(rf"{end} stable features.*", findings)[0] for end in ("Most", "Least"))
+    for line in (most, least):
+        named = re.findall(r"([\w.]+) \((\d+%)\)", line)
+        assert len(named) == 3
+        assert all(table[feature][1] == share for feature, share in named)
+        assert line == least or all(table[feature][0] == "yes" for feature, _ in named)
+
+
+def test_a_figure_that_fails_is_named_until_it_is_drawn(reported):
+    def spoilt(pages):
+        for page, specs in pages.items():
+            broken = {"mark": "bar", "data": {"values": [{"y": "constructor", "x": 1}]}}
+            broken["encoding"] = {"y": {"field": "y"}, "x": {"field": "x", "type": "quantitative"}}
+            yield page, [try_export(json.dumps(broken)), *({} for _ in specs[1:])]
+
+    folder = reported.root.parent / "spoilt"
+    with pytest.raises(WarehouseError, match="collection-both/score_cec2022"):
+        build_report(reported.open(), folder, spoilt, ["collection-both"])
+    assert "could not be drawn" in (folder / "collection-both/index.html").read_text()
+    assert "collection-both" in stale_pages(reported.open(), folder)
+
+
+@pytest.mark.slow
+def test_two_hundred_algorithms_show_as_their_leaders_and_the_chosen_one(
+    cli, home, reader, tmp_path
+):
+    names = ["constructor", *(f"A{number:03}" for number in range(1, 200))]
+    rows = [
+        (name, function, 10, run, place + run / 10 + function)
+        for place, name in enumerate(names)
+        for function in range(1, 4)
+        for run in range(3)
+    ]
+    table = pl.DataFrame(rows, ["algorithm", "function", "dimension", "run", "error"], orient="row")
+    table.write_csv(tmp_path / "runs.csv")
+    cli("ingest", tmp_path / "runs.csv", "--suite", "mine")
+    cli("report", "--workers", 1)
+    folder = home.report / "collection-mine"
+    assert ">constructor<" in (folder / "mean_ranks.svg").read_text()
+    assert "critical_difference" in reader.read(folder / "index.html")
+    reader.tab.locator("nav select").select_option("A150")
+    shown = reader.settled("#mean_ranks .chart").locator("text").all_text_contents()
+    assert [name for name in names if name in shown] == [*names[:25], "A150"]
+    assert "needs checkpoints" in reader.tab.locator("#on-curves .absent").first.inner_text()
     assert reader.faults == []

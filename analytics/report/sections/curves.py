@@ -2,6 +2,7 @@
 
 import altair as alt
 
+from ..explorer import FLOORS
 from ..names import set_title, slug
 from ..page import Page
 from ..parts import Figure, Section
@@ -9,11 +10,8 @@ from ..style import EVALUATIONS, by_algorithm, chart, panels, problem_label
 
 KIND, ORDER = "collection", 30
 
-_CONVERGENCE = """
-WITH floors AS (
-    SELECT problem, if(any_value(measure) = 'value', min(best), 0) AS floor
-    FROM run_statistics WHERE collection = $name GROUP BY problem
-)
+_CONVERGENCE = f"""
+WITH {FLOORS}
 SELECT problem, label AS algorithm, evaluations,
     round(log10(greatest(median - floor, 1e-8)), 3) AS log_error
 FROM fixed_budget_curves JOIN entrants USING (collection, algorithm) JOIN floors USING (problem)
@@ -29,8 +27,7 @@ ORDER BY length(problem_set), problem_set, label, evaluations
 
 
 def section(page: Page) -> Section:
-    sets = enumerate(page.problem_sets.items())
-    figures = [_convergence(page, *each, folded=place > 0) for place, each in sets]
+    figures = [_convergence(page, *each) for each in page.problem_sets.items()]
     return Section("Convergence", items=[_ecdf(page), *figures])
 
 
@@ -55,7 +52,7 @@ def _ecdf(page: Page) -> Figure:
     )
 
 
-def _convergence(page: Page, problem_set: str, problems: list[str], folded: bool) -> Figure:
+def _convergence(page: Page, problem_set: str, problems: list[str]) -> Figure:
     rows = page.query(_CONVERGENCE, problems=problems)
     lines = (
         chart(width=140, height=105)
@@ -76,5 +73,5 @@ def _convergence(page: Page, problem_set: str, problems: list[str], folded: bool
         rows,
         panels(lines, "problem", 5, problem_label(True), independent="y"),
         filtered=True,
-        folded=folded,
+        folded=True,
     )

@@ -31,7 +31,7 @@ ORDER BY picks DESC, label
 
 
 def section(page: Page) -> Section:
-    _, *findings = performance_findings(page.warehouse, page.name) or [""]
+    _, *findings = performance_findings(page.warehouse, page.name, with_cautions=False) or [""]
     findings = [finding for finding in findings if finding != RECONSTRUCTION_NOTE]
     return Section("Ranking", findings, [_distributions(page), _means(page), _picks(page)])
 

@@ -20,24 +20,16 @@ FROM scores JOIN entrants USING (collection, algorithm)
 WHERE collection = $name AND scheme = $scheme
 ORDER BY place, label
 """
-_CAUTIONS = """
-SELECT topic, message FROM analysis_notes
-WHERE collection = $name AND asset = 'scores' AND kind = 'caution'
-    AND topic IN (SELECT scheme FROM scores)
-ORDER BY note
-"""
 
 
 def section(page: Page) -> Section:
     scores = {name: page.query(_SCORES, scheme=name) for name in page.read(_SCHEMES)["scheme"]}
     findings = [
-        "{1} leads on the {scheme} score, with {2:,.{digits}g}.".format(
-            *rows.frame.row(0), scheme=set_title(name), digits=9 if name in RUN_SCHEMES else 6
+        "{1} leads on the {scheme} score, with {2:,.{digits}f}.".format(
+            *rows.frame.row(0), scheme=set_title(name), digits=1 if name in RUN_SCHEMES else 2
         )
         for name, rows in scores.items()
     ]
-    cautions = page.read(_CAUTIONS).iter_rows()
-    findings += [f"{set_title(scheme)}: {message}" for scheme, message in cautions]
     return Section("Official scores", findings, [_bars(*each) for each in scores.items()])
 
 

@@ -1,11 +1,11 @@
 """Which differences between algorithms are significant."""
 
-import altair as alt
-
 from ....transforms.wording import counted
+from .. import diagrams
 from ..page import Page
 from ..parts import Figure, QueryResult, Section
-from ..style import BLUE, GREY, INK, STEP, chart, matrix
+from ..specs import LEADERS
+from ..style import STEP, matrix
 
 KIND, ORDER = "collection", 20
 
@@ -52,34 +52,8 @@ def section(page: Page) -> Section:
 
 
 def _critical_difference(rows: QueryResult) -> Figure:
-    """Demšar's diagram. Heights are in pixels: the groups' bars, then a row for each name."""
-    count, top = len(rows), _BAR * (rows.frame["group_number"].count() + 1)
-    half = (count + 1) // 2
-    base = (
-        chart(width=_WIDTH, height=top + STEP * (half + 1))
-        .transform_calculate(
-            row=f"{top} + {STEP} * (datum.place <= {half} ? datum.place : {count + 1} - "
-            "datum.place)",
-            edge=f"datum.place <= {half} ? 1 : {count}",
-            bar=f"{_BAR} * datum.group_number",
-        )
-        .encode(tooltip=["algorithm:N", "mean_rank:Q", "critical_difference:Q"])
-    )
-    axis = alt.Axis(orient="top", grid=False, tickMinStep=1, title="Mean rank")
-    x, y = (
-        alt.X("mean_rank:Q", scale=alt.Scale(domain=[1, count], nice=False), axis=axis),
-        alt.Y("row:Q", scale=None),
-    )
-    names = base.encode(x="edge:Q", y=y, text="algorithm:N")
-    layers = alt.layer(
-        base.mark_rule(color=GREY).encode(x=x, y=y, y2=alt.value(0)),
-        base.mark_rule(color=GREY).encode(x=x, x2="edge:Q", y=y),
-        base.mark_rule(color=BLUE, strokeWidth=3, strokeCap="round")
-        .encode(x=x, x2="group_end:Q", y=alt.Y("bar:Q", scale=None))
-        .transform_filter("isValid(datum.group_end)"),
-        names.mark_text(align="right", dx=-4, color=INK).transform_filter(f"datum.place <= {half}"),
-        names.mark_text(align="left", dx=4, color=INK).transform_filter(f"datum.place > {half}"),
-    )
+    drawn = rows.frame.head(LEADERS)
+    layers = diagrams.critical_difference(drawn, len(rows), _WIDTH, STEP, _BAR)
     return Figure(
         "critical_difference",
         "Critical-difference diagram",
@@ -109,6 +83,7 @@ def _pairs(page: Page) -> Figure:
             "Wins less losses",
             "d",
             extent,
+            shown=min(len(names), LEADERS + 1),
             also=["wins:Q", "ties:Q", "losses:Q"],
         ),
     )

@@ -1,13 +1,23 @@
 """The HTML report. It follows every other asset, and builds only the pages that are stale."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from pydantic import BaseModel
 
-from ....analytics.report.build import build_report, page_fingerprints, stale_pages
-from ....analytics.report.export import export
+from ....analytics.report.build import (
+    LEADERBOARDS,
+    build_report,
+    has_leaderboards,
+    page_fingerprints,
+    stale_pages,
+    write_leaderboards,
+)
+from ....analytics.report.export import try_export
 from ....models.units import Key, fingerprint
+from ...baselines.shards import RANKS
+from ...baselines.shipped import shipped_studies
 from ...runtime.asset import Asset, Frames, Work
 
 
@@ -29,13 +39,25 @@ class Report(Asset):
         """Pages are files, so each keeps its own fingerprint in its folder."""
         rebuild = ReportConfig(**self.step.config).rebuild
         pages = stale_pages(self.warehouse, self.step.session.home.report, self.scope, rebuild)
+        if not has_leaderboards(self.step.session.home.report, _shipped_mark()):
+            pages.append(LEADERBOARDS)
         return Work({(page,): "" for page in pages})
 
     def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
-        exporter = partial(self.step.compute, "Figures", export)
+        exporter = partial(self.step.compute, "Figures", try_export)
         pages = [page for (page,) in keys]
+        if LEADERBOARDS in pages:
+            from ...baselines.leaderboard import leaderboard
+
+            tables = leaderboard(shipped_studies()).tables
+            write_leaderboards(self.step.session.home.report, tables, _shipped_mark())
         build_report(self.warehouse, self.step.session.home.report, exporter, pages)
         yield from ()
 
     def data_version(self) -> str:
         return fingerprint(page_fingerprints(self.warehouse, self.scope))
+
+
+@cache
+def _shipped_mark() -> str:
+    return hashlib.sha256(RANKS.read_bytes()).hexdigest()
