@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .transforms.ela import ela_features
     from .transforms.errors import InputError
     from .transforms.features import FeatureSet
-    from .transforms.optimizers import minimize
+    from .transforms.optimizers import minimize, solve
     from .transforms.suites import Evaluator, Rules, Suite, load_suite, problem
 
     __version__: str
@@ -40,6 +40,7 @@ __all__ = [
     "minimize",
     "open",
     "problem",
+    "solve",
 ]
 
 _MODULES = {
@@ -55,6 +56,7 @@ _MODULES = {
     "load_suite": "transforms.suites",
     "minimize": "transforms.optimizers",
     "problem": "transforms.suites",
+    "solve": "transforms.optimizers",
 }
 
 

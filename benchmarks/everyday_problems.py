@@ -1,6 +1,6 @@
 """Problems that are in no suite: curve fits, clusters of atoms and small designs.
 
-This set was fixed before `auto` was designed, and nothing is tuned on it. Constraints are penalties.
+This set was fixed before `auto` was designed. Nothing is tuned on it. Constraints are penalties.
 """
 
 from collections.abc import Callable

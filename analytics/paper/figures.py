@@ -52,8 +52,8 @@ def section_figures(comparison: Comparison) -> tuple[list[PaperFigure], list[str
             comparison
         ),
         "Box plots are left out, since there are no single runs.": _box_plots(comparison),
-        "Convergence curves are left out, since no run has checkpoints at known evaluations.": _convergence(
-            comparison
+        "Convergence curves are left out, since no run has checkpoints at known evaluations.": (
+            _convergence(comparison)
         ),
     }
     made = {reason: list(figures) for reason, figures in kinds.items()}

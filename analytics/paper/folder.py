@@ -18,7 +18,8 @@ from .tables import section_tables
 
 DOCUMENT = "comparison.tex"
 _RECORD = ".written"
-_DOCUMENT = r"""% Compile with: pdflatex comparison; bibtex comparison; pdflatex comparison; pdflatex comparison
+_DOCUMENT = r"""% Compile with: pdflatex comparison; bibtex comparison;
+% pdflatex comparison; pdflatex comparison
 \documentclass[10pt,twocolumn]{{article}}
 \usepackage[a4paper,margin=16mm,bottom=22mm]{{geometry}}
 \usepackage{{booktabs,graphicx,url}}

@@ -12,7 +12,10 @@ _CHARACTERS, _ROWS, _LONGEST_TITLE = 142, 56, 24
 _ACCENTS = {
     chr(code) for code in (*range(0x300, 0x305), 0x306, 0x307, 0x308, 0x30A, 0x30B, 0x30C, 0x327)
 }
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "phi chi psi omega"
+)
 _TABLE = r"""% Needs \usepackage{{booktabs,graphicx}}.
 \begin{{table*}}[tp]
 \centering\scriptsize\setlength{{\tabcolsep}}{{4pt}}

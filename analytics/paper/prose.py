@@ -120,7 +120,8 @@ def _algorithms(comparison: Comparison, citations: Citations) -> Iterable[str]:
         if "minion" in ALGORITHMS[o.method or ""].implementation.lower()
     ]
     if wrapped:
-        yield f"The code of {listing(wrapped, _ALL)} is that of Minion{citations.cite('alg:minionpy')}."
+        citation = citations.cite("alg:minionpy")
+        yield f"The code of {listing(wrapped, _ALL)} is that of Minion{citation}."
 
 
 def _tests(comparison: Comparison, citations: Citations) -> Iterable[str]:

@@ -10,7 +10,7 @@ _ENTRY = re.compile(r"^@\w+\{([^,]+),.*?^\}$", re.M | re.S)
 @cache
 def entries() -> dict[str, str]:
     """Each entry of `references.bib`, by its key."""
-    text = resources.files(__package__).joinpath("references.bib").read_text(encoding="ascii")
+    text = resources.files(str(__package__)).joinpath("references.bib").read_text(encoding="ascii")
     return {found[1]: found[0] for found in _ENTRY.finditer(text)}
 
 

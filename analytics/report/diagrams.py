@@ -9,7 +9,7 @@ from .style import BLUE, GREY, INK, SKY, chart
 
 
 def rank_groups(ranks: pl.DataFrame, difference: float) -> pl.DataFrame:
-    """Number rows of `algorithm` and `mean_rank`, and end a group of close ranks at those that open one.
+    """Number rows of `algorithm` and `mean_rank`, and say where each group of close ranks ends.
 
     A group is drawn unless the one that starts before it reaches just as far.
     """
@@ -27,7 +27,7 @@ def rank_groups(ranks: pl.DataFrame, difference: float) -> pl.DataFrame:
 def critical_difference(
     rows: pl.DataFrame, algorithms: int, width: float, step: int, bar: int
 ) -> alt.LayerChart | alt.FacetChart:
-    """Demšar's diagram of `rank_groups`. Heights are in pixels: the bars, then a row for each name."""
+    """Demšar's diagram of `rank_groups`. Heights are in pixels: bars, then a row for each name."""
     count, top = rows.height, bar * (rows["group_number"].count() + 1)
     half = (count + 1) // 2
     last = algorithms if count == algorithms else int(max(rows["mean_rank"], default=1)) + 1
@@ -59,9 +59,9 @@ def critical_difference(
 
 
 def box_plots(
-    labels: Sequence[str], width: float, step: int, fill: object = None
+    labels: Sequence[str], width: float, step: int, fill: alt.Color | None = None
 ) -> alt.LayerChart | alt.FacetChart:
-    """Boxes from each algorithm's `best`, `lower`, `median`, `upper` and `worst` logarithmic error."""
+    """Boxes of each algorithm's `best`, `lower`, `median`, `upper` and `worst` log error."""
     y = alt.Y(
         "algorithm:N", scale=alt.Scale(domain=list(labels)), axis=alt.Axis(title=None, ticks=False)
     )
@@ -74,7 +74,7 @@ def box_plots(
         base.mark_rule(color=GREY, strokeWidth=step / 12).encode(x=x, x2="worst:Q"),
         base.mark_bar(size=0.7 * step).encode(
             x="lower:Q", x2="upper:Q", color=fill or alt.value(SKY)
-        ),  # pyright: ignore[reportArgumentType]
+        ),
         base.mark_tick(color=INK, size=0.7 * step, thickness=step / 8, opacity=1).encode(
             x="median:Q"
         ),

@@ -95,9 +95,13 @@ def reduction_table(warehouse: Warehouse, collection: str, size: int) -> Caption
         "collection = ? AND size = ?"
     )
     point = warehouse.read(query, [collection, size]).row(0, named=True)
+    is_chance = (
+        point["tau"] is not None and point["tau"] <= point["random_high"] and size < suite.height
+    )
     return _table(
         "reduced_suite",
-        f"{size} of the {counted(suite.height, 'problem')} of {collection}",
+        f"{size} of the {counted(suite.height, 'problem')} of {collection}"
+        + ", which rank other algorithms no better than chance" * is_chance,
         suite.head(size),
         "Kendall's tau with the whole ranking, for the algorithms that guided the choice: "
         f"{point['fitted_tau']:.2f}.",

@@ -46,7 +46,7 @@ def stored(atlas):
 def test_a_reseeded_jso_ties_with_jso_and_only_it_is_run(atlas):
     result = atlas.benchmark("jSO", "cec2022", **SHORT)
     assert stored(atlas) == [("jSO", 1000, 12 * 30)]
-    assert result.ranking.height == 20
+    assert result.ranking.height == 21
     wins = {rival: tuple(counts) for rival, *counts, _ in result.wins.iter_rows()}
     assert wins["jSO (reference)"] == (0, 12, 0)
     assert wins["random-search"][2] == 0
@@ -125,7 +125,7 @@ def test_ingested_results_are_placed_and_an_unknown_or_unequal_budget_is_said_fi
         frame = pl.DataFrame(rows, columns, orient="row")
         atlas.ingest(frame, suite="cec2022", collection=name, budget=budget)
         text = atlas.compare(name, others="baselines-cec2022-100d", focus="Mine").text
-        assert text.index(caution) < text.index("Mine takes place 1 of 20")
+        assert text.index(caution) < text.index("Mine takes place 1 of 21")
 
 
 def test_the_sentences_follow_from_a_worked_field(field):

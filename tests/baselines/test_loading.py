@@ -44,8 +44,8 @@ def test_a_shipped_collection_loads_when_it_is_named_and_nothing_is_run(atlas, m
     ranking = atlas.compare(SHORT).ranking
     assert made == []
     counts = "SELECT count(*), count(DISTINCT algorithm), min(budget), max(budget) FROM runs"
-    assert atlas.sql(counts).row(0) == (19 * 24 * 30, 19, 1000, 2000)
-    assert atlas.sql("SELECT count(*) FROM checkpoints").item() == 19 * 24 * 30 * 16
+    assert atlas.sql(counts).row(0) == (20 * 24 * 30, 20, 1000, 2000)
+    assert atlas.sql("SELECT count(*) FROM checkpoints").item() == 20 * 24 * 30 * 16
     assert atlas.sql("FROM problem_features WHERE feature_set = 'ela'").height == 24 * 55
     assert "`runs`" not in atlas.status().text
 
@@ -131,6 +131,6 @@ def test_a_suite_without_reference_runs_is_refused_with_those_that_have_some(atl
 def test_the_commands_print_the_leaderboard_and_verify(cli):
     printed = cli("baselines", "--suite", "cec2022")
     assert all(f"{budget} D20" in printed for budget in ("100D", "1000D", "official"))
-    assert cli.sql("SELECT count(*) AS n FROM runs") == [{"n": 3 * 19 * 24 * 30}]
+    assert cli.sql("SELECT count(*) AS n FROM runs") == [{"n": 3 * 20 * 24 * 30}]
     options = "--sample", 2, "--suite", "cec2022", "--seed", 1
     assert "2 of 2 cells agree" in cli("baselines", "verify", *options)

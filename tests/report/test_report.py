@@ -208,8 +208,10 @@ def test_a_chosen_algorithm_is_highlighted_and_back_restores_each_choice(reporte
 def test_the_keyboard_reaches_every_control_and_sorts_the_results(reported, reader):
     tab = reader.tab
     tab.goto((reported.report / "collection-both/index.html").as_uri())
-    unreachable = """() => [...document.querySelectorAll("a, button, select, input, summary, .scroll")]
-      .filter((e) => e.checkVisibility() && (e.focus(), document.activeElement !== e || e.tabIndex < 0))
+    unreachable = """() =>
+      [...document.querySelectorAll("a, button, select, input, summary, .scroll")]
+      .filter((e) => e.checkVisibility())
+      .filter((e) => (e.focus(), document.activeElement !== e || e.tabIndex < 0))
       .map((e) => e.outerHTML)"""
     assert tab.evaluate(unreachable) == []
     tab.locator("#by-problem thead button", has_text="F5").focus()

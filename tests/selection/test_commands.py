@@ -188,3 +188,11 @@ def test_reseeded_copies_of_one_optimiser_show_no_split_run_gain(home, run_study
     margin = home.open().read("FROM oracle_margins").row(0, named=True)
     assert margin["single_best_rank"] - margin["oracle_rank"] > 1.5
     assert abs(margin["split_single_best_rank"] - margin["split_oracle_rank"]) < 0.3
+
+
+def test_reduce_says_first_when_its_choice_is_no_better_than_chance(selected):
+    query = "SELECT size, tau <= random_high FROM reduction_curves WHERE collection = 'field'"
+    for size, is_chance in selected.open_existing().read(f"{query} AND size IN (1, 9)").rows():
+        first_line = command(selected, "reduce", "field", "--size", size).splitlines()[0]
+        assert ("no better than chance" in first_line) is is_chance
+    assert "chance" not in command(selected, "reduce", "field", "--size", 10)

@@ -44,7 +44,7 @@ def _view(address: int, size: int) -> FloatArray:
     return np.ctypeslib.as_array((ctypes.c_double * size).from_address(address))
 
 
-def _checked(result: Any, n: int, d: int) -> FloatArray:
+def checked_values(result: Any, n: int, d: int) -> FloatArray:
     if type(result) is np.ndarray and result.dtype == np.float64 and result.shape == (n,):
         return result
     if isinstance(result, np.ma.MaskedArray):
@@ -113,7 +113,7 @@ def python_objective(
 
     def answer(n: int) -> None:
         points, values = views(mailbox[_POINTS], mailbox[_VALUES], n)
-        values[:] = _checked(f(points.copy()), n, d)
+        values[:] = checked_values(f(points.copy()), n, d)
 
     return _connect(_post, mailbox, answer, failures)
 

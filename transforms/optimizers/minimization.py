@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..objective import CompiledObjective, FloatArray
+from .auto import ALGORITHM as AUTO
 from .callback import interruptible, python_objective
 from .counted import CountedObjective, RunEnded
 from .jit import IntArray
@@ -37,6 +38,7 @@ def minimize(
     options: Mapping[str, Any] | None = None,
     checkpoints: Iterable[int] = (),
     target: float | None = None,
+    x0: Any = None,
 ) -> "OptimizeResult":
     """Minimise a function over a box.
 
@@ -57,6 +59,7 @@ def minimize(
         options: Values for the method's parameters.
         checkpoints: Numbers of evaluations at which to note the best value.
         target: The run ends with the batch in which a value is at or below this.
+        x0: A point for `auto` to start from. Other methods take none.
 
     Returns:
         SciPy's result. `x` and `fun` are the best point evaluated (the first on a tie) and its
@@ -64,13 +67,13 @@ def minimize(
         each checkpoint's number of evaluations, or `fun` if the run had ended by then.
         `solved_at` is the evaluation that first reached the target, or None. `success` is false
         only if every value was NaN. For your own optimiser, `reading` says how it was called,
-        and `cautions` lists what looked wrong.
+        and `cautions` lists what looked wrong. For `auto`, `stages` lists what it ran.
     """
     if not callable(f):
         raise InputError(f"The function to minimise must be callable, not {f!r}.")
     record = algorithm(method)
     values = record.resolve(option_table(options))
-    lower, upper = _box(bounds)
+    lower, upper = checked_box(bounds)
     budget = _whole("budget", 10_000 * len(lower) if budget is None else budget, 1, _LARGEST_COUNT)
     seed = _whole("seed", seed, 0, 2**64 - 1)
     if not isinstance(checkpoints, Iterable):
@@ -80,6 +83,10 @@ def minimize(
     if target is not None and (not isinstance(target, Real) or math.isnan(target)):
         raise InputError(f"target must be a number or None, not {target!r}.")
 
+    if x0 is not None and record is not AUTO:
+        raise InputError(f"{record.name} takes no x0. Only auto starts from a given point.")
+    start = None if x0 is None else checked_start(x0, lower, upper)
+
     failures: list[BaseException] = []
     objective = _objective(f, lower, failures)
     goal = math.nan if target is None else float(target)
@@ -88,6 +95,8 @@ def minimize(
     try:
         if isinstance(record, UserAlgorithm):
             details = record.run(account, failures, seed, option_table(options))
+        elif record is AUTO:
+            details = {"stages": record.search(account, seed, start, **values)}
         elif record.implementation == "cecatlas":
             _search_compiled(record, account, seed, values)
         else:
@@ -106,7 +115,7 @@ def _whole(label: str, value: Any, low: int, high: int) -> int:
     return int(value)
 
 
-def _box(bounds: Any) -> tuple[FloatArray, FloatArray]:
+def checked_box(bounds: Any) -> tuple[FloatArray, FloatArray]:
     wanted = "bounds must be a list of (low, high), one pair of numbers per coordinate"
     try:
         box = np.array(bounds, np.float64)
@@ -121,6 +130,17 @@ def _box(bounds: Any) -> tuple[FloatArray, FloatArray]:
                 f"±{_LARGEST_BOUND:g}, with the lower one first."
             )
     return box[:, 0].copy(), box[:, 1].copy()
+
+
+def checked_start(x0: Any, lower: FloatArray, upper: FloatArray) -> FloatArray:
+    try:
+        start = np.array(x0, np.float64).reshape(len(lower))
+    except (TypeError, ValueError):
+        raise InputError(f"x0 must be {len(lower)} numbers, not {x0!r}.") from None
+    if len(outside := np.flatnonzero(~((lower <= start) & (start <= upper)))):
+        j = outside[0]
+        raise InputError(f"x0[{j}] is {start[j]}, outside its bounds ({lower[j]}, {upper[j]}).")
+    return start
 
 
 def _objective(f: Any, lower: FloatArray, failures: list[BaseException]) -> CompiledObjective:

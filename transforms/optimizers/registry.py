@@ -6,11 +6,12 @@ from typing import Any
 
 from ..errors import InputError
 from ..references import name_of
-from . import baselines, de, hybrids, minion, pso, user, winners
+from . import auto, baselines, de, hybrids, minion, pso, user, winners
 from .record import Algorithm, near_misses
 
 _OURS = (*de.ALGORITHMS, *pso.ALGORITHMS)
-_ALL = (*_OURS, *winners.ALGORITHMS, *hybrids.ALGORITHMS, *baselines.ALGORITHMS, *minion.ALGORITHMS)
+_LATER = (*winners.ALGORITHMS, *hybrids.ALGORITHMS, *baselines.ALGORITHMS, auto.ALGORITHM)
+_ALL = (*_OURS, *_LATER, *minion.ALGORITHMS)
 #: Every built-in optimiser, by name.
 ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({record.name: record for record in _ALL})
 #: The 20 of Mısır's Table I: its DE column, then its PSO column.

@@ -141,8 +141,8 @@ def _limit_deviations(g: Gaussian, sigma: float) -> bool:
 
 
 @allocator
-def descend(run: Run, rng: Rng, cube: Cube, g: Gaussian, sigma: float, n: int) -> None:
-    """Search from the distribution g with n samples a generation, until it stalls."""
+def descend(run: Run, rng: Rng, cube: Cube, g: Gaussian, sigma: float, n: int) -> float:
+    """Move g with n samples a generation until it stalls, and return the last step size."""
     d = len(g.mean)
     z, y, x = np.empty((n, d)), np.empty((n, d)), np.empty((n, d))
     s = Samples(z, y, x, np.empty(n), np.empty(n, np.int64), np.empty(n))
@@ -156,12 +156,15 @@ def descend(run: Run, rng: Rng, cube: Cube, g: Gaussian, sigma: float, n: int) -
         generation += 1
         _sample(rng, g, sigma, s)
         evaluate_in(run, cube, s.x, s.values, n)
+        if not running(run):
+            break
         rank(s.values, n, s.order)
         sigma = adapt(g, sigma, s, rates, mu_eff, generation)
         if (_limit_deviations(g, sigma) or generation % period == 0) and not decompose(g):
-            return
+            break
         if has_stalled(history, generation, g, sigma, s.values, s.order):
-            return
+            break
+    return sigma
 
 
 @kernel

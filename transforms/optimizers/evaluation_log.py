@@ -1,0 +1,65 @@
+"""A CSV file with a row for each evaluation, from which a run can be taken up again."""
+
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from ..objective import FloatArray
+
+
+class EvaluationLog:
+    """Reads the rows that a file has. The file is not changed until it is opened.
+
+    Attributes:
+        earlier: The values that the file held, by the bytes of their points.
+    """
+
+    def __init__(self, path: Path, function_name: str, dimension: int) -> None:
+        self.path, self._file = path, None
+        self._titles = [*(f"x{j + 1}" for j in range(dimension)), f"value of {function_name}"]
+        content = path.read_bytes() if path.exists() else b""
+        # What follows the last line break is a row that a kill has cut short.
+        self._whole = content.rfind(b"\n") + 1
+        rows = list(csv.reader(content[: self._whole].decode("utf-8-sig", "replace").splitlines()))
+        if rows[:1] != [self._titles] and not self._header().startswith(content):
+            raise InputError(
+                f"{path} is not a log of {function_name} in {dimension} dimensions: its first "
+                f"line should be {','.join(self._titles)}. Name another file."
+            )
+        self.earlier = dict(self._read(n, row) for n, row in enumerate(rows[1:], 2) if row)
+
+    def open(self) -> None:
+        """Get ready for new rows. Call this before paying for one, since it can fail."""
+        if self._file:
+            return
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._file = self.path.open("ab", buffering=0)
+        self._file.truncate(self._whole)
+        if not self._whole:
+            self._file.write(self._header())
+
+    def add(self, point: FloatArray, value: float) -> None:
+        """Hand a row to the operating system at once, so that a kill cannot lose it."""
+        assert self._file is not None
+        self._file.write(f"{','.join(map(repr, point.tolist()))},{value!r}\n".encode())
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _header(self) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerow(self._titles)
+        return text.getvalue().encode()
+
+    def _read(self, line: int, row: list[str]) -> tuple[bytes, float]:
+        try:
+            numbers = np.array(row, np.float64).reshape(len(self._titles))
+        except ValueError:
+            raise InputError(
+                f"{self.path}, line {line}: a row must be {len(self._titles)} numbers."
+            ) from None
+        return numbers[:-1].tobytes(), float(numbers[-1])
