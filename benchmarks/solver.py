@@ -2,7 +2,9 @@
 
     python benchmarks/solver.py [--runs 15] [--budgets 100 500]
 
-Needs `cma` and `nevergrad`. Every solver has its default settings, is started again if it stops
+Needs `cma`, `nevergrad` and NumPy below 2.4, on which NGOpt's surrogate model fails.
+
+Every solver has its default settings, is started again if it stops
 early, and is cut off at the budget. pycma and NGOpt work in a unit cube, so that uneven sides do
 them no harm. On each problem the solvers are ranked by their median final value, rounded to six
 significant digits; the table also gives the mean rank of single runs.

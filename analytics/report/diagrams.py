@@ -1,6 +1,7 @@
 """The drawings that the report and a paper share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -59,7 +60,7 @@ def critical_difference(
 
 
 def box_plots(
-    labels: Sequence[str], width: float, step: int, fill: alt.Color | None = None
+    labels: Sequence[str], width: float, step: int, fill: Any = None
 ) -> alt.LayerChart | alt.FacetChart:
     """Boxes of each algorithm's `best`, `lower`, `median`, `upper` and `worst` log error."""
     y = alt.Y(
