@@ -53,7 +53,8 @@ def pycma(f: Counted, seed: int) -> None:
     import cma
 
     options = {"bounds": [0, 1], "seed": seed, "verbose": -9}
-    cma.fmin2(f.in_cube, lambda: np.random.rand(len(f.lower)), 0.25, options, restarts=9)
+    start = lambda: np.random.rand(len(f.lower))  # noqa: E731, NPY002 (pycma seeds this generator)
+    cma.fmin2(f.in_cube, start, 0.25, options, restarts=9)
 
 
 def ngopt(f: Counted, seed: int) -> None:
@@ -61,7 +62,7 @@ def ngopt(f: Counted, seed: int) -> None:
 
     space = nevergrad.p.Array(shape=f.lower.shape, lower=0, upper=1)
     space.random_state.seed(seed)
-    np.random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002 (some of its optimisers draw from it)
     nevergrad.optimizers.NGOpt(space, budget=f.left).minimize(f.in_cube)
 
 
