@@ -54,9 +54,12 @@ def test_the_raw_2022_files_give_the_official_order_once_repaired(published, ana
     order = list(CEC2022)
     assert list(ranking(tables, "cec2022")) == order
     assert sum(part(tables, "d10").values()) == 78 * 900 * 12
-    assert set(tables["analysis_notes"]["kind", "algorithm"].rows()) == {
-        ("repaired", name) for name in ("Co-PPSO", "MTT_SHADE", "EA4eigN100_10")
+    notes = tables["analysis_notes"]
+    assert set(notes["kind", "algorithm"].rows()) == {
+        ("repaired", name) for name in ("Co-PPSO", "MTT_SHADE", "EA4eigN100_10", "NL-SHADE-LBC")
     }
+    (runner_up,) = notes.filter(algorithm="NL-SHADE-LBC")["message"]
+    assert runner_up.startswith("The repairs decide the winner.")
     order[3], order[5] = order[5], order[3]
     assert list(ranking(analyse(results, "scores", fe_term_base="D"), "cec2022")) == order
 
