@@ -16,7 +16,7 @@ from cecatlas.analytics.performance.analysis import Analysis
 from cecatlas.analytics.performance.results import Results
 from cecatlas.analytics.performance.verdict import verdict_lines
 from cecatlas.transforms.optimizers import ALGORITHMS
-from cecatlas.transforms.suites import all_suites
+from cecatlas.transforms.suites.registry import built_in_suites
 
 # Mine wins p1 and p2 in every run, and loses p3 in every run.
 OFFSETS = {"=Mine": [0, 0, 20], "DE": [10, 10, 10]}
@@ -82,7 +82,7 @@ def test_a_second_call_keeps_what_the_user_wrote_and_removes_what_is_stale(tmp_p
 
 
 def test_every_optimiser_and_suite_has_a_reference():
-    keys = [*map(algorithm_key, ALGORITHMS), *(f"suite:{name}" for name in all_suites())]
+    keys = [*map(algorithm_key, ALGORITHMS), *(f"suite:{name}" for name in built_in_suites())]
     assert set(keys) <= set(entries())
 
 
