@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .orchestration.study import Study
     from .transforms.ela import ela_features
     from .transforms.errors import InputError
-    from .transforms.features import FeatureSet
+    from .transforms.features import FeatureSet, Probe
     from .transforms.optimizers import minimize, solve
     from .transforms.suites import Evaluator, Rules, Suite, load_suite, problem
 
@@ -30,6 +30,7 @@ __all__ = [
     "Evaluator",
     "FeatureSet",
     "InputError",
+    "Probe",
     "Result",
     "Rules",
     "Study",
@@ -48,6 +49,7 @@ _MODULES = {
     "Evaluator": "transforms.suites",
     "FeatureSet": "transforms.features",
     "InputError": "transforms.errors",
+    "Probe": "transforms.features",
     "Result": "orchestration.result",
     "Rules": "transforms.suites",
     "Study": "orchestration.study",

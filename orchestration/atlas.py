@@ -147,6 +147,23 @@ class Atlas:
         with self._session(None) as session:
             return verify(Step(session), shipped_studies(suite), sample, seed, other_seeds)
 
+    def learn_rule(self, study: StudyLike = "auto-rule", out: str | Path | None = None) -> Result:
+        """Learn the rule by which `auto` picks its plan, and judge it on suites left out.
+
+        Args:
+            study: Its runs are made at five budgets, and stay in the warehouse.
+            out: A JSON file for the rule and its scores.
+        """
+        from .baselines.learning import budget_studies, learned_rule
+        from .runtime.graph import in_groups
+        from .study import load_study
+
+        studies = budget_studies(load_study(study, self.home))
+        for each in studies.values():
+            with self._session(each.name, each) as session:
+                _launch_if_outdated(session, in_groups("catalog", "algorithms"))
+        return learned_rule(self.home.open(), studies, Path(out) if out else None)
+
     def benchmark(
         self,
         optimizers: Any,
@@ -326,26 +343,55 @@ class Atlas:
         return Result(text, details=[table])
 
     def select(
-        self, collection: str, *, show: str | None = None, protocol: str | None = None
+        self,
+        collection: str,
+        *,
+        show: str | None = None,
+        protocol: str | None = None,
+        features: Any = None,
+        selector: Any = None,
+        folds: Any = None,
+        others: str | Sequence[str] = (),
+        algorithms: str | Sequence[str] = (),
+        charge: bool = False,
+        cost: int | str | None = None,
     ) -> Result:
         """Measure what selectors and portfolios gain over the single best solver.
+
+        With any argument but `show`, only selectors are scored, and nothing is stored. Their
+        picks are then in the frame `choices`.
 
         Args:
             collection: An ingested collection, or a study's name.
             show: Only `selectors`, `portfolios` or `contributions`.
-            protocol: `leave_instance_out`, to score the selectors on other instances of the
-                functions that they learn from. The protocols on unseen functions need no name.
+            protocol: `leave_group_out`, `leave_suite_out` or `leave_instance_out`.
+            features: `ela`, `ela_stable`, `doe2vec`, `probe` or a study's own set; a `FeatureSet`
+                or a function of X and y; or a frame or file with a row for each `problem`.
+                Several go in a list, or in a dict by name.
+            selector: `knn`, `forest`, `alors`, or a scikit-learn regressor or classifier; or
+                several of them, likewise.
+            folds: A count; a scikit-learn splitter; a dict, frame or file of each problem's fold;
+                or a list of pairs of keys, to learn from and to be scored on.
+            others: Further collections to learn from, such as other suites and budgets.
+            algorithms: Those to choose from; by default all that every collection has.
+            charge: Whether a selector pays for the evaluations that its features took.
+            cost: The evaluations to charge, such as 500 or `"50D"`. A frame needs this.
         """
-        from ..analytics.selection.printouts import instance_table, selection_tables
+        from ..analytics.selection.printouts import selection_tables
         from .result import Result
+        from .selecting import Request, run_experiment
 
-        if protocol is not None:
-            if protocol != "leave_instance_out" or show not in (None, "selectors"):
-                raise InputError(
-                    "The only protocol to name is leave_instance_out, and it shows only the "
-                    "selectors. The others are always scored."
-                )
-            return Result(tables=[instance_table(self.analyse(collection, "ranks"), collection)])
+        request = Request(protocol, features, selector, folds, _listed(algorithms), charge, cost)
+        if others or request.is_given:
+            if show not in (None, "selectors"):
+                raise InputError(f"These options are for the selectors, and not for the {show}.")
+            studies = {}
+            for name in dict.fromkeys([collection, *_listed(others)]):
+                self.analyse(name, "problem_features" if request.needs_stored else "ranks")
+                with self._session(name) as session:
+                    session.load_own_suites()
+                    studies[name] = session.study_with_own_code
+            return run_experiment(self.home.open(), studies, request)
         assets = ["portfolios", *(["selector_scores"] if show in (None, "selectors") else [])]
         tables = selection_tables(self.analyse(collection, *assets), collection)
         if show is not None and show not in tables:

@@ -26,7 +26,7 @@ def _canonical(key: int | float | str) -> int | float | str:
     return int(key) if isinstance(key, Integral) or float(key).is_integer() else float(key)
 
 
-def latin_hypercube(n: int, dimension: int, seed: int) -> FloatArray:
+def latin_hypercube(n: int, dimension: int, seed: int | np.random.Generator) -> FloatArray:
     """Return (n, dimension) points in the unit box, one in each of every axis's n strata."""
     if n < 1 or dimension < 1:
         raise InputError(

@@ -54,18 +54,25 @@ def split_run_ranks(
     averaged over many halvings. Tied choices share the score. Halves are random, not first and
     last, because some entrants sort their runs. Every pair needs at least two runs.
     """
+    totals = np.zeros((2, _SPLITS, len(matrix.algorithms)))
+    oracle = 0.0
+    for ranks in halved_ranks(matrix, samples, settings):
+        oracle += _score_choice(ranks)
+        totals += ranks
+    return oracle / len(matrix.problems), _score_choice(totals) / len(matrix.problems)
+
+
+def halved_ranks(
+    matrix: RankMatrix, samples: Samples, settings: AnalysisSettings
+) -> Iterator[Floats]:
+    """Yield each problem's ranks on random halves of its runs: (2, halvings, algorithms)."""
     rng = np.random.default_rng(settings.seed)
 
     def draw(runs: int) -> Floats:
         chosen = rng.permuted(np.tile(np.arange(runs) < runs / 2, (_SPLITS, 1)), axis=1)
         return np.stack([chosen, ~chosen]).astype(float)
 
-    totals = np.zeros((2, _SPLITS, len(matrix.algorithms)))
-    oracle = 0.0
-    for ranks in _resampled_ranks(matrix, samples, draw, rng, settings.digits):
-        oracle += _score_choice(ranks)
-        totals += ranks
-    return oracle / len(matrix.problems), _score_choice(totals) / len(matrix.problems)
+    return _resampled_ranks(matrix, samples, draw, rng, settings.digits)
 
 
 def _score_choice(ranks: Floats) -> float:

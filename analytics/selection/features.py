@@ -1,15 +1,17 @@
-"""The features on which selectors learn: those of the official problems."""
+"""The features on which selectors learn: those of the problems as published."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
 
 from ...models.warehouse import Warehouse
 from ...transforms import ela
+from ...transforms.custom import CustomProblem
 from ...transforms.features import Doe2Vec, FeatureSet
+from ...transforms.features.feature_set import require_same_names
 from ...transforms.objective import FloatArray
-from ...transforms.sample import comparable_design, comparable_features, on_unit_box, usual_density
+from ...transforms.sample import comparable_features, usual_density
 from ...transforms.suites import (
     ProblemInfo,
     all_suites,
@@ -17,6 +19,8 @@ from ...transforms.suites import (
     problem_from_key,
     split_key,
 )
+
+Describable = ProblemInfo | CustomProblem
 
 #: The rows of `problem_features` that describe the collection `$name`.
 FEATURE_ROWS = """
@@ -53,23 +57,31 @@ def official_ela(problems: Sequence[ProblemInfo], density: int | None = None) ->
     return features
 
 
-def feature_rows(problems: Sequence[ProblemInfo], feature_set: FeatureSet) -> list[pl.DataFrame]:
-    """Return a set's rows of `problem_features` for each of some problems of one dimension.
+def pooled_key(key: str) -> str:
+    """Return the key that pools a problem's instances, or else the key itself."""
+    info = find_problem(key)
+    return info.pooled_key if info else key
 
-    X lies on the unit box and y is min-max scaled. A problem that is not finite gets no values.
-    """
-    dimension = problems[0].dimension
-    design = feature_set.design(dimension)
-    design = comparable_design(dimension, usual_density(dimension)) if design is None else design
-    y = np.array([on_unit_box(problem_from_key(info.key), design) for info in problems])
-    is_finite = np.isfinite(y).all(axis=1, keepdims=True)
-    found = feature_set.on_design(design)(ela.normalize(np.where(is_finite, y, 0), "minmax"))
+
+def feature_rows(problems: Sequence[Describable], feature_set: FeatureSet) -> list[pl.DataFrame]:
+    """Return a set's rows of `problem_features` for each of some problems of one dimension."""
+    found, points = feature_set.on_problems(
+        [p if isinstance(p, CustomProblem) else problem_from_key(p.key) for p in problems]
+    )
     weights = feature_set.encoder.name if isinstance(feature_set, Doe2Vec) else None
-    shared = {"feature": found.names, "points": len(design), "weights": weights}
-    return [
-        pl.DataFrame(shared | {"value": values}, nan_to_null=True)
-        for values in np.where(is_finite, found.values, np.nan)
-    ]
+    shared = {"feature": found.names, "points": points, "weights": weights}
+    return [pl.DataFrame(shared | {"value": values}, nan_to_null=True) for values in found.values]
+
+
+def computed_rows(problems: Mapping[str, Describable], feature_set: FeatureSet) -> pl.DataFrame:
+    """Return those rows for problems of any dimensions, with their keys as `problem`."""
+    parts = []
+    for dimension in sorted({problem.dimension for problem in problems.values()}):
+        alike = {key: each for key, each in problems.items() if each.dimension == dimension}
+        described = zip(alike, feature_rows(list(alike.values()), feature_set), strict=True)
+        parts += [rows.with_columns(problem=pl.lit(key)) for key, rows in described]
+    require_same_names(feature_set.name, [rows["feature"].to_list() for rows in parts])
+    return pl.concat(parts, how="vertical_relaxed")
 
 
 def stored_features(warehouse: Warehouse, collection: str) -> pl.DataFrame:
@@ -84,6 +96,6 @@ def own_features(warehouse: Warehouse, collection: str) -> dict[str, list[str]]:
     """Name the features in each feature set that the collection's study brings of its own."""
     query = f"""
         SELECT feature_set, list(DISTINCT feature ORDER BY feature) {FEATURE_ROWS}
-            AND owner = $name GROUP BY ALL ORDER BY ALL
+            AND feature_set NOT IN ('ela', 'doe2vec') GROUP BY ALL ORDER BY ALL
     """
     return dict(warehouse.read(query, {"name": collection}).iter_rows())

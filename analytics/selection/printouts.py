@@ -1,5 +1,6 @@
 """What `cecatlas select`, `reduce` and `recommend` print."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -7,13 +8,18 @@ import polars.selectors as cs
 
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
-from ...transforms.wording import counted
+from ...transforms.wording import counted, listing
 from ..captioned import CaptionedTable
 from ..performance.loading import load_labels
-from .instance_protocol import instance_scores
+from .experiment import Findings
 from .recommendation import MODEL, Recommendation
 from .reduction import FEWEST_ALGORITHMS
 
+_GAP = (
+    "gap_closed: 1 is the Oracle and 0 the fold's single best solver. low and high are its "
+    "interval over function groups. forest_dimension knows only the dimension and the budget."
+)
+_USE_SOLVE = "`cecatlas solve` and `cecatlas.solve` run auto. Give the sample's best point as x0."
 _SCORES = """
 SELECT selector, protocol, scope, problems, mean_rank, single_best_rank, hindsight_rank,
     oracle_rank, gap_closed, low, high
@@ -48,8 +54,7 @@ def selection_tables(warehouse: Warehouse, collection: str) -> dict[str, Caption
             "selectors",
             f"Selectors on {collection}, scored on functions that they never saw",
             warehouse.read(_SCORES, [collection]),
-            "gap_closed: 1 is the Oracle and 0 the fold's single best solver. low and high are its "
-            "interval over function groups.",
+            _GAP,
             *warehouse.read(_NOTES, [collection])["message"],
         ),
         _table(
@@ -67,15 +72,10 @@ def selection_tables(warehouse: Warehouse, collection: str) -> dict[str, Caption
     return {table.name: table for table in tables}
 
 
-def instance_table(warehouse: Warehouse, collection: str) -> CaptionedTable:
-    """Score the selectors under `leave_instance_out`, and say what that does not show."""
-    return _table(
-        "selectors",
-        f"Selectors on {collection}, scored on other instances of functions that they learned from",
-        instance_scores(warehouse, collection),
-        "A selector can gain here by recognising the function. These scores say nothing about new "
-        "functions, and are not stored.",
-    )
+def experiment_table(collections: Sequence[str], found: Findings) -> CaptionedTable:
+    """List the scores of a user's own choice of features, selectors and folds."""
+    caption = f"Selectors on {listing(collections)}"
+    return _table("selectors", caption, found.scores, _GAP, *found.remarks)
 
 
 def reduction_table(warehouse: Warehouse, collection: str, size: int) -> CaptionedTable:
@@ -110,21 +110,21 @@ def reduction_table(warehouse: Warehouse, collection: str, size: int) -> Caption
 
 
 def recommendation_table(
-    warehouse: Warehouse, collection: str, found: Recommendation
+    source: str, labels: Mapping[str, str], found: Recommendation, *remarks: str
 ) -> CaptionedTable:
     """List the algorithms, best first, with the reasons for the order."""
-    rows = found.ranking.with_columns(
-        pl.col("algorithm").replace(load_labels(warehouse, collection))
-    )
+    rows = found.ranking.with_columns(pl.col("algorithm").replace(labels))
     how = "the single best solver" if found.warnings else "the selector's choice"
     return _table(
         "recommendation",
         f"Recommended: {rows['algorithm'][0]}, {how}",
         rows,
-        f"Algorithms are ranked on the problems of {collection} {found.checkpoints}.",
+        f"Algorithms are ranked on the problems of {source} {found.checkpoints}.",
         *([_score_line(found.score)] if found.score else []),
         *found.warnings,
         *(["So the order is by mean rank over all problems."] if found.warnings else []),
+        *([_USE_SOLVE] if rows["algorithm"][0] == "auto" else []),
+        *remarks,
     )
 
 

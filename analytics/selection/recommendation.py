@@ -13,23 +13,22 @@ from ...transforms.optimizers import ALGORITHMS
 from ...transforms.sample import Sample, comparable_features, usual_density
 from ...transforms.wording import span
 from ..performance.arithmetic import Floats, average_ranks
-from ..performance.loading import load_settings
 from .features import described_problem, official_ela
 from .scenario import ELA, Scenario
 from .selectors import fit_scaling, fit_selector
 from .validation import best_first, run_trial
 
 #: Fixed beforehand: taking whichever selector scored best would overstate its score.
-MODEL, PROTOCOL = "forest", "leave_group_out"
+MODEL = "forest"
 _FAMILIAR_QUANTILE = 0.95
 
 _CANDIDATES = """
-SELECT collection, list(DISTINCT algorithm ORDER BY algorithm), count(*) AS size
+SELECT collection, origin, list(DISTINCT algorithm ORDER BY algorithm) AS algorithms
 FROM ranks JOIN collections USING (collection)
 WHERE problem IN (SELECT unnest($problems::TEXT[]) UNION SELECT problem FROM problem_features)
     AND (origin = 'study' OR list_contains($built_in, algorithm))
 GROUP BY collection, origin HAVING count(DISTINCT algorithm) > 1
-ORDER BY origin DESC, size DESC, collection
+ORDER BY count(*) DESC, collection
 """
 # On each problem, the checkpoint that all the algorithms have which is nearest by ratio.
 _AT_BUDGET = """
@@ -60,22 +59,11 @@ class Recommendation:
     checkpoints: str
 
 
-def runnable_field(warehouse: Warehouse, collection: str | None) -> tuple[str, list[str]]:
-    """Return a collection and those of its algorithms that can be run here.
-
-    By default it is the study with the most ranks on problems of suites.
-    """
+def runnable_fields(warehouse: Warehouse) -> pl.DataFrame:
+    """List the collections with two `algorithms` that can be run here, the largest first."""
     ranked = warehouse.read("SELECT DISTINCT problem FROM ranks")["problem"]
     given = {"problems": list(filter(described_problem, ranked)), "built_in": list(ALGORITHMS)}
-    if collection is not None:
-        load_settings(warehouse, collection)
-    for name, algorithms, _ in warehouse.read(_CANDIDATES, given).iter_rows():
-        if collection in (None, name):
-            return name, algorithms
-    raise InputError(
-        f"{collection or 'The warehouse'} has no two algorithms that you can run, ranked on a "
-        "suite's problems. `cecatlas run` or `cecatlas run algorithms-small` makes one."
-    )
+    return warehouse.read(_CANDIDATES, given)
 
 
 def recommend(
@@ -83,31 +71,39 @@ def recommend(
 ) -> Recommendation:
     """Rank the runnable algorithms for a sample, whose evaluations count against `budget`."""
     scenario = Scenario.load(warehouse, collection)
-    algorithms = runnable_field(warehouse, collection)[1]
-    columns = [scenario.algorithms.index(name) for name in algorithms]
-    scenario = replace(
-        scenario, algorithms=algorithms, ranks=average_ranks(scenario.ranks[:, columns])
+    field = runnable_fields(warehouse).filter(collection=collection)
+    if field.is_empty():
+        raise InputError(
+            f"{collection} has no two algorithms that you can run, ranked on problems that have "
+            "features. `--collection baselines` learns from the shipped runs."
+        )
+    scenario, checkpoints = (
+        scenario.among(field["algorithms"][0].to_list()),
+        "at the end of their runs",
     )
-    checkpoints = "at the end of their runs"
     if budget is not None:
         scenario, checkpoints = _at_budget(
-            warehouse, collection, scenario, _remaining_budget(sample, budget)
+            warehouse, collection, scenario, remaining_budget(sample, budget)
         )
+    return rank_for(sample, scenario, "leave_group_out", checkpoints)
+
+
+def rank_for(sample: Sample, scenario: Scenario, protocol: str, checkpoints: str) -> Recommendation:
+    """Follow the selector if it shows a gain under the protocol, and the sample is familiar."""
     scenario, own = _comparable(scenario, sample)
-    known = scenario.values(ELA)
-    trial = scenario.trial(MODEL, ELA, PROTOCOL)
+    trial = scenario.trial(MODEL, ELA, scenario.folds(protocol))
     score = run_trial(trial)[0] if trial.folds else {}
-    predicted = fit_selector(MODEL, known, scenario.ranks, scenario.settings.seed)(own)
+    predicted = fit_selector(MODEL, trial.features, scenario.ranks, scenario.settings.seed)(own)
     warnings = _score_warnings(score) + _novelty_warnings(scenario, sample.dimension, own)
     means = scenario.ranks.mean(axis=0)
     order = best_first(means[None] if warnings else predicted, scenario.ranks)[0]
     ranking = pl.DataFrame(
-        {"algorithm": algorithms, "mean_rank": means, "predicted_rank": predicted[0]}
+        {"algorithm": scenario.algorithms, "mean_rank": means, "predicted_rank": predicted[0]}
     )
     return Recommendation(ranking[order], score, warnings, checkpoints)
 
 
-def _remaining_budget(sample: Sample, budget: int) -> int:
+def remaining_budget(sample: Sample, budget: int) -> int:
     if budget <= len(sample.y):
         raise InputError(
             f"The sample has spent {len(sample.y):,} evaluations, which leaves nothing of a budget "
@@ -143,12 +139,13 @@ def _comparable(scenario: Scenario, sample: Sample) -> tuple[Scenario, Floats]:
     usual = usual_density(sample.dimension)
     density = min(usual, len(sample.y) // sample.dimension)
     if density < usual:
-        problems = list(filter(None, map(described_problem, scenario.problems["problem"])))
-        if len(problems) < scenario.problems.height:
+        found = list(map(described_problem, scenario.problems["problem"]))
+        if not (problems := list(filter(None, found))):
             raise InputError(
-                f"The collection has problems of your own suite, whose features are stored for "
+                f"The collection's problems are your own, and their features are stored for "
                 f"{usual * sample.dimension:,} points. Give a sample of at least that size."
             )
+        scenario = scenario.restricted(np.array([info is not None for info in found]))
         values = official_ela(problems, density)
         thinner = pl.DataFrame(values, list(ela.FEATURE_NAMES), orient="row")
         scenario = replace(scenario, problems=scenario.problems.with_columns(thinner))

@@ -1,6 +1,7 @@
 """A smaller suite that ranks algorithms as the whole one does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -33,7 +34,7 @@ def reduction_tables(
         "reduced_suites": pl.DataFrame(
             {"place": sizes, "problem": np.array(matrix.problems)[order]}
         ),
-        "reduction_curves": pl.DataFrame(curve | _held_out(matrix.ranks, families, seed)),
+        "reduction_curves": pl.DataFrame(curve | held_out_curves(matrix.ranks, families, seed)),
     }
 
 
@@ -77,8 +78,16 @@ def held_out_sets(
     return halves, f"{_HALVINGS} random halves"
 
 
-def _held_out(ranks: Floats, families: Sequence[str | None], seed: int) -> dict[str, object]:
-    """Each side of a split is ranked among itself, so that neither leaks into the other."""
+def held_out_curves(
+    ranks: Floats,
+    families: Sequence[str | None],
+    seed: int,
+    choose: Callable[[Floats], np.ndarray] = greedy_order,
+) -> dict[str, Any]:
+    """Judge a way to order problems on algorithms that it did not see, beside random orders.
+
+    Each side of a split is ranked among itself, so that neither leaks into the other.
+    """
     rng = np.random.default_rng(seed)
     splits, description = held_out_sets(families, rng)
     if not splits:
@@ -87,7 +96,7 @@ def _held_out(ranks: Floats, families: Sequence[str | None], seed: int) -> dict[
     chosen, random = [], []
     for left_out in splits:
         judges = average_ranks(ranks[:, left_out])
-        chosen.append(tau_curve(judges, greedy_order(average_ranks(ranks[:, ~left_out]))))
+        chosen.append(tau_curve(judges, choose(average_ranks(ranks[:, ~left_out]))))
         random.append([tau_curve(judges, order) for order in orders])
     by_order = np.mean(random, axis=0)
     low, high = np.quantile(by_order, [0.05, 0.95], axis=0)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..performance.arithmetic import Floats
 from ..performance.latent import latent_factors
+from .estimators import fit_estimator
 
 Predictor = Callable[[Floats], Floats]
 
@@ -34,12 +35,16 @@ def fit_scaling(features: Floats) -> Predictor:
     return steps.fit(features).transform
 
 
-def fit_selector(model: str, features: Floats, ranks: Floats, seed: int = 0) -> Predictor:
+def fit_selector(model: Any, features: Floats, ranks: Floats, seed: int = 0) -> Predictor:
     """Learn from (problems, features) and (problems, algorithms), and from nothing else.
+
+    `model` is a name in `MODELS`, or a scikit-learn estimator.
 
     Returns:
         The function from new problems' features to their predicted ranks.
     """
+    if not isinstance(model, str):
+        return fit_estimator(model, features, ranks, seed)
     scale = fit_scaling(features)
     predict = MODELS[model](scale(features), ranks, seed)
     return lambda new: predict(scale(new)).reshape(len(new), -1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -27,17 +27,21 @@ class Fold(NamedTuple):
     test: np.ndarray
 
 
-def make_folds(protocol: str, groups: Sequence[str], suites: Sequence[str]) -> list[Fold]:
+def make_folds(
+    protocol: str, groups: Sequence[str], suites: Sequence[str], bases: Sequence[str] | None = None
+) -> list[Fold]:
     """Hold out each function group or suite in turn. No group lies on both sides of a fold.
 
-    Leaving out a suite therefore also removes its functions from the other suites. A fold that
-    leaves too little to learn from is dropped.
+    Leaving out a suite therefore also removes its functions from the other suites, and so those
+    with the same one of `bases`. A fold that leaves too little to learn from is dropped.
     """
     group = np.array(groups)
     label = group if protocol == "leave_group_out" else np.array(suites)
+    base = group if bases is None or protocol == "leave_group_out" else np.array(bases)
     folds = []
     for name in np.unique(label):
-        train = np.flatnonzero(~np.isin(group, group[label == name]))
+        recurs = np.isin(group, group[label == name]) | np.isin(base, base[label == name])
+        train = np.flatnonzero(~recurs)
         if len(np.unique(group[train])) >= FEWEST_GROUPS:
             folds.append(Fold(str(name), train, np.flatnonzero(label == name)))
     return folds
@@ -56,35 +60,47 @@ class Trial:
     """One model on one table of features.
 
     Attributes:
+        model: A name in `MODELS`, or a scikit-learn estimator.
         problems: `problem` and `function_group`, for each row of the arrays.
         features: (problems, features), NaN where undefined.
         ranks: (problems, algorithms).
+        charged: The ranks that the selector gets in their place, after paying for its sample.
     """
 
-    model: str
+    model: Any
     problems: pl.DataFrame
     algorithms: list[str]
     features: Floats
     ranks: Floats
     folds: list[Fold]
     settings: AnalysisSettings
+    charged: Floats | None = None
+
+    @property
+    def scored_rows(self) -> np.ndarray:
+        """The row of each choice."""
+        return np.concatenate([fold.test for fold in self.folds])
 
 
 def run_trial(trial: Trial) -> tuple[dict[str, object], pl.DataFrame]:
     """Return the trial's row of `selector_scores`, and its rows of `selector_choices`."""
     choices = pl.concat(_choose(trial, fold) for fold in trial.folds)
-    scored = trial.ranks[np.concatenate([fold.test for fold in trial.folds])]
-    choices = choices.with_columns(oracle_rank=scored.min(axis=1))
-    score = {
-        "problems": choices.height,
-        "function_groups": choices["function_group"].n_unique(),
+    return score_choices(trial, choices, trial.scored_rows), choices
+
+
+def score_choices(trial: Trial, choices: pl.DataFrame, rows: np.ndarray) -> dict[str, object]:
+    """Score some of a trial's choices, which were made for these rows."""
+    ranks, groups = trial.ranks[rows], trial.problems["function_group"].gather(rows)
+    choices = choices.with_columns(groups, oracle_rank=ranks.min(axis=1))
+    return {
+        "problems": len(np.unique(rows)),
+        "function_groups": groups.n_unique(),
         "mean_rank": choices["rank"].mean(),
         "single_best_rank": choices["single_best_rank"].mean(),
-        "hindsight_rank": float(scored.mean(axis=0).min()),
+        "hindsight_rank": float(ranks.mean(axis=0).min()),
         "oracle_rank": choices["oracle_rank"].mean(),
         **gap_closed(choices, trial.settings),
     }
-    return score, choices.drop("function_group", "oracle_rank")
 
 
 def best_first(predicted: Floats, training_ranks: Floats) -> np.ndarray:
@@ -107,7 +123,7 @@ def gap_closed(choices: pl.DataFrame, settings: AnalysisSettings) -> dict[str, f
         .to_numpy()
         .T
     )
-    if not gaps.sum():
+    if gaps.sum() < 10**-_DECIMALS:
         return dict.fromkeys(("gap_closed", "low", "high"))
     draws = np.random.default_rng(settings.seed).integers(
         len(gaps), size=(settings.resamples, len(gaps))
@@ -120,16 +136,16 @@ def gap_closed(choices: pl.DataFrame, settings: AnalysisSettings) -> dict[str, f
 
 
 def _choose(trial: Trial, fold: Fold) -> pl.DataFrame:
-    known, names = trial.ranks[fold.train], np.array(trial.algorithms)
+    ranks = trial.ranks if trial.charged is None else trial.charged
+    known, names = ranks[fold.train], np.array(trial.algorithms)
     predict = fit_selector(trial.model, trial.features[fold.train], known, trial.settings.seed)
     chosen = best_first(predict(trial.features[fold.test]), known)[:, 0]
-    single_best = known.mean(axis=0).argmin()
+    single_best = trial.ranks[fold.train].mean(axis=0).argmin()
     return trial.problems[fold.test].select(
         "problem",
-        "function_group",
         fold=pl.lit(fold.name),
         algorithm=names[chosen],
-        rank=trial.ranks[fold.test, chosen],
+        rank=ranks[fold.test, chosen],
         single_best=pl.lit(trial.algorithms[single_best]),
         single_best_rank=trial.ranks[fold.test, single_best],
     )

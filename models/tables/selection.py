@@ -21,7 +21,7 @@ class ProblemFeature(Table, table=True):
     value: float | None = column("The feature's value; null where it is undefined.")
     points: int = column("The evaluations that it took.")
     weights: str | None = column("The name of the DoE2Vec encoder.")
-    owner: str | None = key("The study that brought the feature set; empty for a built-in set.")
+    owner: str | None = key("The study that brought the feature set or the function; else empty.")
 
 
 class SelectorScore(Table, table=True):
@@ -35,7 +35,7 @@ class SelectorScore(Table, table=True):
     scope: str = key(f"{_SCOPE} Compare selectors within one scope.")
     model: str = column("`knn`, `forest` or `alors`.")
     feature_set: str = column(
-        "`ela`, `ela_stable`, `doe2vec`, the study's own, or just `dimension`."
+        "`ela`, `ela_stable`, `doe2vec`, the study's own, or `dimension` with the budget."
     )
     problems: int = column("The problems scored.")
     function_groups: int = column("The function groups that they form.")

@@ -52,13 +52,13 @@ class Session:
 
     @cached_property
     def study_with_own_code(self) -> Study | None:
-        """The study, unless loading it would bring no suite or feature set, or would fail.
+        """The study, unless loading it would fail, or bring no suite, function or feature set.
 
         A collection's analyses need no more of it, so they go on working when its files are gone.
         """
         if self.given_study:
             return self.given_study
-        if self._stored_settings.get("suites") or self._stored_settings.get("feature_sets"):
+        if any(map(self._stored_settings.get, ("suites", "feature_sets", "functions"))):
             with suppress(InputError):
                 return self.study
         return None

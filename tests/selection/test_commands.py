@@ -60,7 +60,7 @@ def test_scores_follow_from_the_stored_choices_and_ranks(selected):
         GROUP BY selector, protocol, scope
         """
     )
-    assert rows.height == 2 * (7 + 9)
+    assert rows.height == 2 * (7 + 10)
     np.testing.assert_allclose(rows["stored"], rows["expected"])
 
 
@@ -68,7 +68,7 @@ def test_feature_sets_are_compared_on_the_same_problems(selected):
     scopes = "SELECT DISTINCT scope, problems, feature_set FROM selector_scores"
     assert set(selected.open().read(scopes).rows()) == {
         *(("all", 10, name) for name in ("ela", "ela_stable", "dimension")),
-        *(("encoded", 9, name) for name in ("ela", "ela_stable", "doe2vec")),
+        *(("encoded", 9, name) for name in ("ela", "ela_stable", "doe2vec", "dimension")),
     }
 
 
@@ -92,8 +92,20 @@ def test_recommend_falls_back_on_the_single_best_at_the_nearest_checkpoint(selec
     assert "nearest the 205 left" in printed
     assert "the single best solver" in printed.splitlines()[0]
     assert "of the gap" in printed
+    assert "In the shipped runs, auto leads" in printed
     with pytest.raises(InputError, match="leaves nothing"):
         command(selected, "recommend", path, "--budget", 300)
+
+
+def test_recommend_in_a_new_home_learns_from_the_shipped_runs(home, selected, tmp_path):
+    path = tmp_path / "sample.csv"
+    pl.DataFrame(X).with_columns(y=np.square(X).sum(axis=1)).write_csv(path)
+    printed = command(home, "recommend", path, "--budget", 2200)
+    assert printed.startswith("Recommended: auto")
+    assert "with 100D evaluations, the shipped budget nearest the 1,200 left" in printed
+    assert "cecatlas solve" in printed
+    arguments = "recommend", path, "--budget", 2200, "--collection", "baselines"
+    assert command(selected, *arguments) == printed
 
 
 @pytest.mark.slow

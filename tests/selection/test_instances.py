@@ -68,8 +68,8 @@ def test_instances_of_a_function_lie_on_both_sides_only_by_name(studied):
         assert both == [shared] * folds
     atlas = Atlas(studied.root, workers=1)
     (table,) = atlas.select("field", protocol="leave_instance_out").tables
-    assert table.rows["protocol", "problems"].rows() == [("leave_instance_out", 6)] * 6
-    with pytest.raises(InputError, match="only protocol to name"):
+    assert table.rows["protocol", "problems"].rows() == [("leave_instance_out", 6)] * 7
+    with pytest.raises(InputError, match="no protocol"):
         atlas.select("field", protocol="leave_one_out")
 
 

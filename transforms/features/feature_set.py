@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import ela
 from ..errors import InputError
 from ..objective import FloatArray
+from ..sample import BoxProblem, comparable_design, on_unit_box, usual_density
 
 
 class FeatureValues(NamedTuple):
@@ -60,6 +62,19 @@ class FeatureSet:
         A fast set overrides this, to do once the work that depends on the design alone.
         """
         return lambda Y: self._stacked([self.features(X.copy(), y.copy()) for y in Y])
+
+    def on_problems(self, problems: Sequence[BoxProblem]) -> tuple[FeatureValues, int]:
+        """Describe problems of one dimension for selection, and count the evaluations of each.
+
+        X lies on the unit box and y is min-max scaled. A problem that is not finite gets no values.
+        """
+        dimension = len(problems[0].bounds)
+        X = self.design(dimension)
+        X = comparable_design(dimension, usual_density(dimension)) if X is None else X
+        Y = np.array([on_unit_box(problem, X) for problem in problems])
+        is_finite = np.isfinite(Y).all(axis=1, keepdims=True)
+        found = self.on_design(X)(ela.normalize(np.where(is_finite, Y, 0), "minmax"))
+        return found._replace(values=np.where(is_finite, found.values, np.nan)), len(X)
 
     def _stacked(self, results: Sequence[Mapping[str, float | None]]) -> FeatureValues:
         rows = [self._as_dict(result) for result in results]

@@ -1,7 +1,7 @@
 """A user's feature set: a `FeatureSet`, a subclass of it, or a function of X and y."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ..ela.catalog import FEATURE_NAMES
@@ -16,6 +16,7 @@ from ..references import (
     source_hash,
     users_line,
 )
+from ..sample import BoxProblem
 from .feature_set import FeatureSet, FeatureValues
 
 _TAKEN = "|".join(
@@ -55,6 +56,10 @@ class OwnFeatureSet(FeatureSet):
                 return compute(Y)
 
         return checked
+
+    def on_problems(self, problems: Sequence[BoxProblem]) -> tuple[FeatureValues, int]:
+        with self._report_failure():
+            return self._load().on_problems(problems)
 
     def _load(self) -> FeatureSet:
         given = load_object(self.reference)

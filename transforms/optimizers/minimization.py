@@ -10,7 +10,6 @@ import numpy as np
 
 from ..errors import InputError
 from ..objective import CompiledObjective, FloatArray
-from .auto import ALGORITHM as AUTO
 from .callback import interruptible, python_objective
 from .counted import CountedObjective, RunEnded
 from .jit import IntArray
@@ -67,7 +66,7 @@ def minimize(
         each checkpoint's number of evaluations, or `fun` if the run had ended by then.
         `solved_at` is the evaluation that first reached the target, or None. `success` is false
         only if every value was NaN. For your own optimiser, `reading` says how it was called,
-        and `cautions` lists what looked wrong. For `auto`, `stages` lists what it ran.
+        and `cautions` lists what looked wrong. For `auto`, `plan` and `stages` say what it ran.
     """
     if not callable(f):
         raise InputError(f"The function to minimise must be callable, not {f!r}.")
@@ -83,7 +82,7 @@ def minimize(
     if target is not None and (not isinstance(target, Real) or math.isnan(target)):
         raise InputError(f"target must be a number or None, not {target!r}.")
 
-    if x0 is not None and record is not AUTO:
+    if x0 is not None and not record.is_schedule:
         raise InputError(f"{record.name} takes no x0. Only auto starts from a given point.")
     start = None if x0 is None else checked_start(x0, lower, upper)
 
@@ -95,8 +94,8 @@ def minimize(
     try:
         if isinstance(record, UserAlgorithm):
             details = record.run(account, failures, seed, option_table(options))
-        elif record is AUTO:
-            details = {"stages": record.search(account, seed, start, **values)}
+        elif record.is_schedule:
+            details = record.search(account, seed, start, **values)
         elif record.implementation == "cecatlas":
             _search_compiled(record, account, seed, values)
         else:

@@ -76,6 +76,8 @@ class Algorithm:
         reconstruction: Whether it rests on a reconstruction, not on a full description.
         implementation: "cecatlas", "minionpy" or "user".
         version: Changes whenever the same seed may give another result.
+        is_schedule: Whether it chains other optimisers. Then ``search(account, seed, start,
+            **options)`` is plain Python, takes a start, and returns further fields of the result.
         conflict: Given every parameter's value, says why they do not go together, or returns None.
     """
 
@@ -91,6 +93,7 @@ class Algorithm:
     conflict: Callable[[Mapping[str, Any]], str | None] | None = field(
         default=None, repr=False, compare=False
     )
+    is_schedule: bool = False
 
     @property
     def parameters(self) -> dict[str, Any]:

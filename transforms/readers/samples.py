@@ -19,7 +19,7 @@ MIN_ROWS = 30
 MIN_ROWS_PER_VARIABLE = 10
 
 _VALUE_TITLE = re.compile(r"y|f|f\(?x\)?|fval|value|obj(ective)?([ _]?value)?|fitness", re.I)
-_LABEL_TITLE = re.compile(r"|#|id|index|row|no\.?|unnamed: \d+|__index_level_\d+__", re.I)
+LABEL_TITLE = re.compile(r"|#|id|index|row|no\.?|unnamed: \d+|__index_level_\d+__", re.I)
 # Files hold rounded numbers, so a point on the edge may be printed just beyond it.
 _EDGE_TOLERANCE = 1e-6
 
@@ -101,7 +101,7 @@ def _labels_rows(table: Columns, column: int) -> bool:
     numbers = _cast(table.cells[column])
     if len(numbers) > 1 and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all():
         return True
-    titled = any(table.titles) and _LABEL_TITLE.fullmatch(table.titles[column])
+    titled = any(table.titles) and LABEL_TITLE.fullmatch(table.titles[column])
     return bool(titled) and not (numbers[np.isfinite(numbers)] % 1).any()
 
 

@@ -1,5 +1,6 @@
-"""`cecatlas baselines` and `cecatlas baselines verify`."""
+"""`cecatlas baselines`, with `verify` and `learn`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -60,3 +61,20 @@ def verify(
     )
     print_tables(result.tables, format, result.text)
     raise typer.Exit(0 if result.verification["agrees"].all() else 1)
+
+
+@group.command()
+def learn(
+    study: Annotated[str, typer.Argument(help="A study like auto-rule.toml.")] = "auto-rule",
+    out: Annotated[
+        Path | None, typer.Option(help="A JSON file for the rule and its scores.")
+    ] = None,
+    format: FormatOption = "table",
+    workers: WorkersOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Learn the rule of the optimiser auto again, and judge it on suites that are left out."""
+    from ..printing import print_tables
+
+    result = Atlas(home, workers=workers).learn_rule(study, out)
+    print_tables(result.tables, format, result.text)

@@ -37,15 +37,15 @@ def recommend(
         ),
     ] = None,
     collection: Annotated[
-        str | None, typer.Option(help="The runs to learn from. Default: the largest study's.")
+        str | None,
+        typer.Option(help="The runs to learn from. Default: your largest study, else `baselines`."),
     ] = None,
     format: FormatOption = "table",
     home: HomeOption = None,
 ) -> None:
     """Rank the algorithms that you can run for your own problem, given a sample of it."""
-    from ....analytics.selection import recommendation
-    from ....analytics.selection.printouts import recommendation_table
     from ....transforms.readers.samples import read_sample
+    from ...recommending import recommend as recommend_for
     from ..printing import print_tables
 
     sample = read_sample(
@@ -58,8 +58,4 @@ def recommend(
         maximize=maximize,
     )
     announce(*sample.notes)
-    atlas = Atlas(home)
-    collection, _ = recommendation.runnable_field(atlas.home.open_existing(), collection)
-    warehouse = atlas.analyse(collection, "problem_features")
-    found = recommendation.recommend(warehouse, sample, collection, budget)
-    print_tables([recommendation_table(warehouse, collection, found)], format)
+    print_tables([recommend_for(Atlas(home), sample, collection, budget)], format)

@@ -18,8 +18,31 @@ def select(
         typer.Option(help="Print one table only. CSV and JSON hold one: by default the selectors."),
     ] = None,
     protocol: Annotated[
-        Literal["leave_instance_out"] | None,
-        typer.Option(help="Score selectors on other instances of functions that they learn from."),
+        Literal["leave_group_out", "leave_suite_out", "leave_instance_out"] | None,
+        typer.Option(help="What is held out in turn. Default: groups, and also suites."),
+    ] = None,
+    features: Annotated[
+        list[str] | None,
+        typer.Option(help="ela, probe and so on, a table's file, or file.py:NAME. Repeatable."),
+    ] = None,
+    selector: Annotated[
+        list[str] | None,
+        typer.Option(help="knn, forest, alors, or file.py:NAME of an estimator. Repeatable."),
+    ] = None,
+    folds: Annotated[
+        str | None, typer.Option(help="A count, or a file with the columns problem and fold.")
+    ] = None,
+    others: Annotated[
+        list[str] | None, typer.Option("--with", help="Another collection to bring in. Repeatable.")
+    ] = None,
+    algorithm: Annotated[
+        list[str] | None, typer.Option(help="An algorithm to choose from. Default: all.")
+    ] = None,
+    charge: Annotated[
+        bool, typer.Option("--charge", help="Make selectors pay for their samples.")
+    ] = False,
+    cost: Annotated[
+        str | None, typer.Option(help="The evaluations to charge, such as 500 or 50D.")
     ] = None,
     format: FormatOption = "table",
     workers: WorkersOption = None,
@@ -28,7 +51,18 @@ def select(
     """Measure what selectors and portfolios gain over the single best solver."""
     from ..printing import print_tables
 
-    result = Atlas(home, workers=workers).select(collection, show=show, protocol=protocol)
+    result = Atlas(home, workers=workers).select(
+        collection,
+        show=show,
+        protocol=protocol,
+        features=features or None,
+        selector=selector or None,
+        folds=int(folds) if folds and folds.isdecimal() else folds,
+        others=others or (),
+        algorithms=algorithm or (),
+        charge=charge,
+        cost=cost,
+    )
     print_tables(result.tables, format)
 
 

@@ -19,9 +19,8 @@ from ....models.warehouse import Warehouse
 from ...runtime.asset import CollectionAsset, Frames
 
 # Vectors from different weights cannot be compared, so the weights that cover most are used.
-_ENCODED = """
-SELECT list(DISTINCT problem) AS problems FROM problem_features
-WHERE weights IS NOT NULL AND problem IN (SELECT problem FROM ranks WHERE collection = ?)
+_ENCODED = f"""
+SELECT list(DISTINCT problem) AS problems {FEATURE_ROWS} AND weights IS NOT NULL
 GROUP BY weights ORDER BY len(problems) DESC, weights LIMIT 1
 """
 _FEATURE_UNITS = f"SELECT DISTINCT problem, feature_set, owner {FEATURE_ROWS} ORDER BY ALL"
@@ -87,7 +86,7 @@ class ReducedSuites(CollectionAsset):
 def _trials(
     warehouse: Warehouse, collection: str
 ) -> tuple[dict[scenario.TrialKey, Trial], list[Note]]:
-    encoded = warehouse.read(_ENCODED, [collection])["problems"].to_list()
+    encoded = warehouse.read(_ENCODED, {"name": collection})["problems"].to_list()
     loaded = scenario.Scenario.load(warehouse, collection)
     return scenario.plan_trials(loaded, encoded[0] if encoded else [])
 

@@ -7,25 +7,31 @@ from pathlib import Path
 
 import polars as pl
 
-from ....analytics.selection.features import described_problem, feature_rows
+from ....analytics.selection.features import Describable, described_problem, feature_rows
 from ....models.integrity import Scope
 from ....models.tables.selection import ProblemFeature
 from ....models.units import Key, fingerprint, stored_units
 from ....models.warehouse import Warehouse
-from ....transforms import ela, suites
+from ....transforms import ela
+from ....transforms.custom import CustomProblem
 from ....transforms.doe2vec import find_encoder
 from ....transforms.features import Doe2Vec, Ela, FeatureSet
+from ....transforms.readers.samples import MAX_VARIABLES
 from ...baselines.features import shipped_features
 from ...runtime.asset import Asset, Frames
+from ...study import Study
+from ..landscapes.plan import problem_version
 
 _NEEDED = """
 SELECT DISTINCT problem, unnest(['ela', 'doe2vec']), '' FROM ranks
+UNION SELECT problem, unnest(['ela', 'doe2vec']), collection
+    FROM ranks JOIN problems USING (problem) WHERE suite = 'custom'
 UNION SELECT problem, feature_set, study FROM ranks JOIN feature_sets ON study = collection
 """
 
 
 class ProblemFeatures(Asset):
-    """The features of each ranked problem of a suite. One row per problem and feature."""
+    """The features of each ranked problem that can be evaluated. One row per feature of each."""
 
     name = "problem_features"
     group = "selection"
@@ -34,19 +40,17 @@ class ProblemFeatures(Asset):
     keys = ("problem", "feature_set", "owner")
 
     @cached_property
-    def wanted(self) -> dict[Key, tuple[suites.ProblemInfo, FeatureSet]]:
+    def wanted(self) -> dict[Key, tuple[Describable, FeatureSet]]:
         study = self.step.session.study_with_own_code
         own = study.own_feature_sets() if study else []
         built_in = cache(partial(built_in_sets, home=self.step.session.home.root))
-        return {
-            (problem, feature_set.name, self.scope if feature_set in own else ""): (
-                info,
-                feature_set,
-            )
-            for problem in ranked_problems(self.warehouse, self.scope)
-            if (info := described_problem(problem))
-            for feature_set in (*built_in(info.dimension), *own)
-        }
+        wanted, ranked = {}, ranked_problems(self.warehouse, self.scope)
+        for key, problem in describable_problems(ranked, study).items():
+            for each in (*built_in(problem.dimension), *own):
+                # Two studies may give the same name to different functions.
+                is_own = each in own or isinstance(problem, CustomProblem)
+                wanted[key, each.name, self.scope if is_own else ""] = problem, each
+        return wanted
 
     def units(self) -> dict[Key, object]:
         return {key: feature_inputs(*wanted) for key, wanted in self.wanted.items()}
@@ -86,15 +90,25 @@ class ProblemFeatures(Asset):
                 yield key, {"problem_features": rows}
 
 
+def describable_problems(keys: Sequence[str], study: Study | None) -> dict[str, Describable]:
+    """Find those of some ranked problems that can be evaluated: a suite's, or the study's own."""
+    listed = study.problems(study.algorithms) if study else []
+    own = {
+        p.key: p for p in listed if isinstance(p, CustomProblem) and p.dimension <= MAX_VARIABLES
+    }
+    found = {key: own.get(key) or described_problem(key) for key in keys}
+    return {key: problem for key, problem in found.items() if problem}
+
+
 def built_in_sets(dimension: int, home: Path | None = None) -> list[FeatureSet]:
     """Return ELA, and DoE2Vec if the package or the home has an encoder for the dimension."""
     encoder = find_encoder(dimension, home)
     return [Ela(), *([Doe2Vec(encoder)] if encoder else [])]
 
 
-def feature_inputs(info: suites.ProblemInfo, feature_set: FeatureSet) -> object:
+def feature_inputs(problem: Describable, feature_set: FeatureSet) -> object:
     """Return the versions that a problem's features depend on."""
-    return suites.problem_version(info), feature_set.version, ela.VERSION
+    return problem_version(problem), feature_set.version, ela.VERSION
 
 
 def ranked_problems(warehouse: Warehouse, collection: str | None) -> list[str]:
@@ -103,5 +117,5 @@ def ranked_problems(warehouse: Warehouse, collection: str | None) -> list[str]:
     return sorted(warehouse.read(query, [collection])["problem"])
 
 
-def _describe(task: tuple[list[suites.ProblemInfo], FeatureSet]) -> list[pl.DataFrame]:
+def _describe(task: tuple[list[Describable], FeatureSet]) -> list[pl.DataFrame]:
     return feature_rows(*task)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...objective import FloatArray
+from ...sampling import latin_hypercube
 from ..cube import HALF_SIDE
 from ..record import Algorithm
 from ..rng import new_rng
@@ -24,16 +25,15 @@ class Searches:
         self.first_step = 2 * HALF_SIDE * first_step
         self.chain, self.box = chain, (chain.account.lower, chain.account.upper)
         self.random, self.rng = np.random.default_rng(seed), new_rng(seed)
-        self.population = 4 + int(3 * math.log(chain.dimension))
+        self.population = self.first_population = 4 + int(3 * math.log(chain.dimension))
         self.gaussian, self.step = None, self.first_step
         self.hops = 0
 
     def sample(self, count: int, start: FloatArray | None) -> FloatArray:
         """Evaluate a Latin hypercube, and any start first. Return the better points' mean."""
         lower, upper = self.box
-        ranks = self.random.permuted(np.tile(np.arange(count), (len(lower), 1)), axis=1).T
-        points = lower + (upper - lower) * (ranks + self.random.random(ranks.shape)) / count
-        points = np.ascontiguousarray(points if start is None else np.vstack([start, points]))
+        points = lower + (upper - lower) * latin_hypercube(count, len(lower), self.random)
+        points = points if start is None else np.vstack([start, points])
         values = np.full(len(points), np.nan)
         self.chain.spend(len(points), lambda run: count_batch(run, points, values))
         better = np.argsort(values, kind="stable")[: max(1, len(points) // 4)]
@@ -44,9 +44,12 @@ class Searches:
         part = self.chain.spend(most, lambda run: lbfgs_from(run, *self.box, start))
         return int(part.run["evaluations"])
 
-    def hop(self, most: float) -> None:
-        """L-BFGS from the best point, and then from points near it and far from it in turn."""
-        most -= self.descend(most, self.chain.best_in_cube)
+    def hop(self, most: float, first: float = 0) -> None:
+        """L-BFGS from the best point, and then from points near it and far from it in turn.
+
+        The first descent may go on to `first` evaluations, even if that is more than `most`.
+        """
+        most -= self.descend(max(most, first), self.chain.best_in_cube)
         while most >= 1 and self.chain.left:
             self.hops += 1
             moved = self.random.normal(self.chain.best_in_cube, _HOPS[self.hops % len(_HOPS)])
@@ -74,5 +77,5 @@ class Searches:
 
     def refine(self, most: float, step: float) -> None:
         """CMA-ES around the best point, for functions whose gradients mislead."""
-        g, n = gaussian_at(self.chain.best_in_cube), 4 + int(3 * math.log(self.chain.dimension))
+        g, n = gaussian_at(self.chain.best_in_cube), self.first_population
         self.chain.spend(most, lambda run: cma_from(run, self.rng, *self.box, g, step, n))

@@ -1,0 +1,71 @@
+"""Learning which plan `auto` should follow at one budget, and judging that on unseen suites."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from ...transforms.optimizers.auto.rule import FEW_DIMENSIONS
+from ..performance.arithmetic import Floats
+from ..performance.ranks import rank_matrix
+from ..performance.settings import AnalysisSettings
+from .newcomer import newcomer_score
+from .validation import make_folds
+
+
+@dataclass(frozen=True, eq=False)
+class PlanRuns:
+    """The results of the plans and of their rivals at one budget.
+
+    Attributes:
+        finals: As `final_results` gives them.
+        plans: Each plan's name, by its label in `finals`. All other algorithms are rivals.
+        problems: `problem`, `suite`, `function_group`, `base_function` and `dimension`.
+    """
+
+    finals: pl.DataFrame
+    plans: Mapping[str, str]
+    problems: pl.DataFrame
+    settings: AnalysisSettings
+
+    @cached_property
+    def ranks(self) -> Floats:
+        """(problems, plans): the rank that each plan would have if it alone joined the rivals."""
+        matrix = rank_matrix(self.finals, self.settings.digits)
+        means = matrix.means[[matrix.problems.index(key) for key in self.problems["problem"]]]
+        own = means[:, [matrix.algorithms.index(label) for label in self.plans], None]
+        rivals = means[:, None, ~np.isin(matrix.algorithms, list(self.plans))]
+        return 1 + (rivals < own).sum(axis=2) + (rivals == own).sum(axis=2) / 2
+
+    @cached_property
+    def is_few(self) -> np.ndarray:
+        return self.problems["dimension"].to_numpy() <= FEW_DIMENSIONS
+
+    def learn(self, rows: np.ndarray | None = None) -> dict[bool, str]:
+        """Label the plan with the best mean rank on some rows, in few dimensions and in more."""
+        rows = np.arange(self.problems.height) if rows is None else rows
+        chosen = {}
+        for is_few in (True, False):
+            alike = rows[self.is_few[rows] == is_few]
+            best = self.ranks[alike if len(alike) else rows].mean(axis=0).argmin()
+            chosen[is_few] = list(self.plans)[best]
+        return chosen
+
+    def judge(self) -> Iterator[tuple[dict[str, object], pl.DataFrame]]:
+        """Yield `newcomer_score` on each suite, of the plans that were learned without it."""
+        labels = self.problems.select("function_group", "suite", "base_function")
+        is_plan = pl.col("algorithm").is_in(list(self.plans))
+        for fold in make_folds("leave_suite_out", *(column.to_list() for column in labels)):
+            learned = self.learn(fold.train)
+            chosen = [learned[is_few] for is_few in self.is_few[fold.test].tolist()]
+            tested = self.problems[fold.test].select("problem", chosen=pl.Series(chosen))
+            field = (
+                self.finals.join(tested, on="problem", maintain_order="left")
+                .filter(~is_plan | (pl.col("algorithm") == pl.col("chosen")))
+                .with_columns(pl.col("algorithm").replace(dict.fromkeys(self.plans, "auto")))
+            )
+            score, ranks = newcomer_score(field, "auto", self.problems, self.settings)
+            plans = ", ".join(self.plans[label] for label in dict.fromkeys(chosen))
+            yield {"suite": fold.name, "plans": plans} | score, ranks
