@@ -39,7 +39,9 @@ class FeatureTable:
         rows = {key: row for row, key in enumerate(table["problem"])}
         found = {key: rows.get(key, rows.get(pooled_key(key))) for key in problems}
         found = {key: row for key, row in found.items() if row is not None}
-        direct = table[[*found.values()], :].with_columns(problem=pl.Series([*found], dtype=str))
+        direct = table[[*found.values()], :].with_columns(
+            problem=pl.Series([*found], dtype=pl.String)
+        )
         from_instances = (
             table.with_columns(problem=pl.Series(map(pooled_key, rows)))
             .filter(pl.col("problem").is_in([key for key in problems if key not in found]))

@@ -48,4 +48,4 @@ def newcomer_score(
         groups.select("problem", "function_group"), on="problem", maintain_order="left"
     )
     score = {"mean_rank": own, "best_other": rival, "other_rank": means[rival]}
-    return {"problems": ranks.height} | score | gap_closed(ranks, settings), ranks
+    return {"problems": ranks.height, **score, **gap_closed(ranks, settings)}, ranks

@@ -166,6 +166,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path):
     indexed = frame.to_pandas().set_index("problem").rename_axis(None)
     indexed.to_csv(tmp_path / "d.csv")
     indexed.to_excel(tmp_path / "e.xlsx")
+    (tmp_path / "f.csv").write_text(f"Keys,,Values\n{frame.write_csv()}")
     for given in (*tmp_path.iterdir(), indexed, frame.to_pandas(), frame.to_arrow(), frame.lazy()):
         assert as_numbers(read_problem_table(given, "features"), "features").equals(frame)
 
@@ -204,6 +205,7 @@ def test_a_probe_describes_a_run_as_by_hand():
     assert set(Probe().features(X, y * np.nan).values()) == {None}
 
 
+@pytest.mark.slow
 def test_own_functions_get_features_and_a_probe_is_charged_for_what_it_evaluates(home, open_home):
     open_home(home)
     shapes = {

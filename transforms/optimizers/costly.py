@@ -26,7 +26,7 @@ class CostlyFunction:
 
     def __init__(self, evaluate: Evaluate, log: EvaluationLog | None) -> None:
         self._evaluate, self._log, self.values = evaluate, log, dict[bytes, float]()
-        self._unused = dict(log.earlier) if log else {}
+        self._unused = log.earlier if log else {}
 
     def __call__(self, points: FloatArray) -> FloatArray:
         keys, new = [point.tobytes() for point in points], dict[bytes, int]()

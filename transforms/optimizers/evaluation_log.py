@@ -14,7 +14,8 @@ class EvaluationLog:
     """Reads the rows that a file has. The file is not changed until it is opened.
 
     Attributes:
-        earlier: The values that the file held, by the bytes of their points.
+        earlier: The values that the file held, by the bytes of their points. A run takes them out
+            as it uses them.
     """
 
     def __init__(self, path: Path, function_name: str, dimension: int) -> None:

@@ -47,7 +47,8 @@ def solve(
 
     Returns:
         The result of `minimize`. `nfev` counts distinct points, since none is evaluated twice.
-        `stages` lists each search: its `method`, `reason`, `evaluations` and `best` value.
+        `plan` names the plan, and `stages` lists each search: its `method`, `reason`,
+        `evaluations` and `best` value.
     """
     function = load_function(f) if isinstance(f, str) else f
     if not callable(function):

@@ -26,10 +26,13 @@ def read_problem_table(given: Any, what: str) -> pl.DataFrame:
         raise InputError(f"Two columns of the {what} are titled {title!r}. Rename one.")
     named = (place for place, title in enumerate(titles) if title.lower() in _KEY_TITLES)
     key = next(named, 0)
-    if not cells or cells[key].dtype.is_numeric() or not len(cells[key]):
+    if not cells or cells[key].dtype.is_numeric() or not any(cells[key].cast(pl.String)):
         raise InputError(f"The {what} need a column `problem`, with keys like cec2022_f4_d10.")
+    for place in range(1, len(titles)):
+        if not titles[place] and any(cells[place].cast(pl.String)):
+            raise InputError(f"Column {place + 1} of the {what} has no title. Give it one.")
     keys = cells[key].cast(pl.String).str.strip_chars().fill_null("")
-    if len(twice := keys.filter(keys.is_duplicated())):
+    if len(twice := keys.filter(keys.is_duplicated() & (keys != ""))):
         raise InputError(
             f"The {what} have several rows for {twice[0]!r}. Give one row for each problem."
         )
@@ -40,7 +43,7 @@ def read_problem_table(given: Any, what: str) -> pl.DataFrame:
     }
     if not others:
         raise InputError(f"The {what} have no titled column beside the problems' keys.")
-    return pl.DataFrame({"problem": keys, **others})
+    return pl.DataFrame({"problem": keys, **others}).filter(keys != "")
 
 
 def as_numbers(table: pl.DataFrame, what: str) -> pl.DataFrame:

@@ -155,10 +155,10 @@ def _find_table(rows: list[list[str]]) -> tuple[int | None, int]:
     if counts_columns and any("." in cell for cell in usual):
         return full[0], full[0] + 1
     width = _usual_width(rows)
-    # On a tie the first wins: a row of units may lie below it.
+    # Titles over groups of columns leave gaps. On a tie the first wins: units may lie below it.
     header = min(
         (n for n in range(full[0]) if len(rows[n]) > 1 and _has_words(rows[n])),
-        key=lambda n: (abs(len(rows[n]) - width), _count_numbers(rows[n])),
+        key=lambda n: (abs(len(rows[n]) - width), _count_numbers(rows[n]), rows[n][1:].count("")),
         default=None,
     )
     below = range(0 if header is None else header + 1, full[0] + 1)

@@ -60,11 +60,18 @@ def _print(result: Any, format: str) -> None:
     stages = result.get("stages", [])
     if format == "json":
         fields = {name: result[name] for name in ("fun", "nfev", "success", "message")}
-        record = {"x": result.x.tolist(), **fields, "stages": [asdict(each) for each in stages]}
+        record = {
+            "x": result.x.tolist(),
+            **fields,
+            "plan": result.get("plan"),
+            "stages": [asdict(each) for each in stages],
+        }
         # JSON has no infinity or NaN, so they become text.
         print(json.dumps(json.loads(json.dumps(record), parse_constant=str)))
         return
     print(f"Best value: {result.fun!r}\nBest point: {','.join(map(repr, result.x.tolist()))}")
     print(f"{result.message} {result.nfev:,} points were evaluated.")
+    if stages:
+        print(f"Plan {result.plan} was learned for such a dimension and budget. It ran:")
     for stage in stages:
         print(f"  {stage.method}, {stage.reason}: {stage.evaluations:,}, best {stage.best:.6g}")

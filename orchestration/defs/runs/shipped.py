@@ -15,10 +15,11 @@ from .plan import RunPlan
 def matching_shards(plans: Mapping[Key, RunPlan]) -> dict[Key, Shard]:
     """Find the shard that has each plan's runs: the same optimiser, problem, budget and seed."""
     names = {plan.algorithm for plan in plans.values()}
+    own = (shard for shard in all_shards() if shard.algorithm in names)
+    # Where two studies share runs, the shard with more of them wins.
     shipped = {
         (shard.algorithm, *place): shard
-        for shard in all_shards()
-        if shard.algorithm in names
+        for shard in sorted(own, key=lambda shard: shard.origin.runs)
         for place in shard.origin.definitions.items()
     }
     found = {
