@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ...transforms.optimizers.auto.rule import FEW_DIMENSIONS
+from ...transforms.optimizers.auto.rule import DIMENSION_RANGES, dimension_range
 from ..performance.arithmetic import Floats
 from ..performance.ranks import rank_matrix
 from ..performance.settings import AnalysisSettings
@@ -40,17 +40,20 @@ class PlanRuns:
         return 1 + (rivals < own).sum(axis=2) + (rivals == own).sum(axis=2) / 2
 
     @cached_property
-    def is_few(self) -> np.ndarray:
-        return self.problems["dimension"].to_numpy() <= FEW_DIMENSIONS
+    def ranges(self) -> np.ndarray:
+        return np.array(list(map(dimension_range, self.problems["dimension"])))
 
-    def learn(self, rows: np.ndarray | None = None) -> dict[bool, str]:
-        """Label the plan with the best mean rank on some rows, in few dimensions and in more."""
+    def learn(self, rows: np.ndarray | None = None) -> dict[int, str]:
+        """Label the plan with the best mean rank on some rows, for each range of dimensions.
+
+        A range that has none of the rows learns from all of them.
+        """
         rows = np.arange(self.problems.height) if rows is None else rows
         chosen = {}
-        for is_few in (True, False):
-            alike = rows[self.is_few[rows] == is_few]
+        for lowest in DIMENSION_RANGES:
+            alike = rows[self.ranges[rows] == lowest]
             best = self.ranks[alike if len(alike) else rows].mean(axis=0).argmin()
-            chosen[is_few] = list(self.plans)[best]
+            chosen[lowest] = list(self.plans)[best]
         return chosen
 
     def judge(self) -> Iterator[tuple[dict[str, object], pl.DataFrame]]:
@@ -59,7 +62,7 @@ class PlanRuns:
         is_plan = pl.col("algorithm").is_in(list(self.plans))
         for fold in make_folds("leave_suite_out", *(column.to_list() for column in labels)):
             learned = self.learn(fold.train)
-            chosen = [learned[is_few] for is_few in self.is_few[fold.test].tolist()]
+            chosen = [learned[lowest] for lowest in self.ranges[fold.test].tolist()]
             tested = self.problems[fold.test].select("problem", chosen=pl.Series(chosen))
             field = (
                 self.finals.join(tested, on="problem", maintain_order="left")
@@ -67,5 +70,7 @@ class PlanRuns:
                 .with_columns(pl.col("algorithm").replace(dict.fromkeys(self.plans, "auto")))
             )
             score, ranks = newcomer_score(field, "auto", self.problems, self.settings)
-            plans = ", ".join(self.plans[label] for label in dict.fromkeys(chosen))
+            plans = ", ".join(
+                self.plans[learned[each]] for each in np.unique(self.ranges[fold.test])
+            )
             yield {"suite": fold.name, "plans": plans} | score, ranks

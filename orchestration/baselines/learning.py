@@ -18,7 +18,6 @@ from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
 from ...transforms.files import atomic_replace
 from ...transforms.optimizers import ALGORITHMS
-from ...transforms.optimizers.auto.rule import FEW_DIMENSIONS
 from ..result import Result
 from ..study import Study, load_study
 
@@ -47,8 +46,8 @@ def learned_rule(warehouse: Warehouse, studies: Mapping[str, Study], out: Path |
     for budget, study in studies.items():
         runs = _plan_runs(warehouse, study)
         place = {"budget": budget, "per_dimension": BUDGETS[budget]}
-        for is_few, label in runs.learn().items():
-            plans.append(place | {"few_dimensions": is_few, "plan": runs.plans[label]})
+        for lowest, label in runs.learn().items():
+            plans.append(place | {"from_dimension": lowest, "plan": runs.plans[label]})
         for score, by_problem in runs.judge():
             scores.append({"budget": budget} | score)
             ranks.append(by_problem)
@@ -98,13 +97,12 @@ def _result(plans: pl.DataFrame, scores: pl.DataFrame, overall: pl.DataFrame) ->
     text = f"auto has the best mean rank in {leads} of {scores.height} trials on a suite left out."
     if (shares := overall.row(0))[0] is not None:
         text += " In all it closes {:.0%} of the gap ({:.0%} to {:.0%}).".format(*shares)
-    few = f"few_dimensions: {FEW_DIMENSIONS} or fewer."
     gap = (
         "gap_closed: 1 is the Oracle and 0 the single best solver, both chosen on half of the runs "
         "and ranked on the rest. low and high are its interval over function groups."
     )
     tables = [
-        CaptionedTable("rule", "The plans that all suites teach", plans, [few]),
+        CaptionedTable("rule", "The plans that all suites teach", plans),
         CaptionedTable("scores", "Each suite, with plans learned without it", scores, [gap], False),
     ]
     return Result(text, tables, frames={"overall": overall})

@@ -47,7 +47,7 @@ def test_a_suite_and_its_recurring_functions_do_not_teach_the_plan_that_it_judge
         "rival": {key: [2, 2] for key in x},
     }
     runs = PlanRuns(final_results(field(errors)), {"x": "X", "y": "Y"}, problems, SETTINGS)
-    assert runs.learn() == {True: "x", False: "x"}
+    assert runs.learn() == {1: "x", 6: "x", 16: "x"}
     ((score, _),) = runs.judge()
     assert (score["suite"], score["plans"], score["mean_rank"]) == ("s", "Y", 2)
 
@@ -59,7 +59,7 @@ def test_the_frozen_rule_comes_from_todays_study():
     assert study.algorithms.variants["auto"].grid == {"plan": list(PLANS)}
     assert {row["budget"] for row in rule["scores"]} == set(BUDGETS)
     for row in rule["plans"]:
-        dimension = 5 if row["few_dimensions"] else 6
+        dimension = row["from_dimension"]
         for factor in (0.7, 1.5):
             assert plan_for(factor * row["per_dimension"] * dimension, dimension) == row["plan"]
 

@@ -18,6 +18,7 @@ from cecatlas.transforms import ela, suites
 from cecatlas.transforms.doe2vec import find_encoder
 from cecatlas.transforms.instances import InstanceSet
 from cecatlas.transforms.optimizers import ALGORITHMS, minimize
+from cecatlas.transforms.optimizers.auto.rule import PLANS, frozen_rule
 from cecatlas.transforms.source_code import PACKAGE, hash_code
 from cecatlas.transforms.suites.registry import built_in_suites
 
@@ -40,6 +41,7 @@ def versioned():
     return {
         **{name: (each.version, partial(optimise, name)) for name, each in ALGORITHMS.items()},
         **{suite.name: (suite.version, partial(evaluate, suite)) for suite in evaluated},
+        "the rule of auto": (ALGORITHMS["auto"].version, learned_plans),
         "ela": (ela.VERSION, features),
         "instances and designs": (plan.VERSION, instance_values),
         "doe2vec": (doe2vec.VERSION, vectors),
@@ -50,6 +52,10 @@ def versioned():
 def optimise(name):
     f = suites.problem("cec2022", 1, 10)
     return minimize(f, f.bounds, name, 3000, 1, checkpoints=[300, 1000, 3000]).trace
+
+
+def learned_plans():
+    return [list(PLANS).index(row["plan"]) for row in frozen_rule()["plans"]]
 
 
 def evaluate(suite):

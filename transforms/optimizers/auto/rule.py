@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 FILE = Path(__file__).with_name("rule.json")
-#: Problems of up to so many dimensions have plans of their own.
-FEW_DIMENSIONS = 5
+#: Each range of dimensions has plans of its own. These are the lowest dimensions of the ranges.
+DIMENSION_RANGES = (1, 6, 16)
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,14 @@ def frozen_rule() -> dict[str, Any]:
     return json.loads(FILE.read_text(encoding="utf-8"))
 
 
+def dimension_range(dimension: int) -> int:
+    """Return the lowest dimension of the range in which this one lies."""
+    return max(lowest for lowest in DIMENSION_RANGES if lowest <= dimension)
+
+
 def plan_for(budget: int, dimension: int) -> str:
     """Name the plan that was learned for such a dimension, at the budget nearest by ratio."""
-    is_few = dimension <= FEW_DIMENSIONS
-    rows = [row for row in frozen_rule()["plans"] if row["few_dimensions"] == is_few]
+    lowest = dimension_range(dimension)
+    rows = [row for row in frozen_rule()["plans"] if row["from_dimension"] == lowest]
     nearest = min(rows, key=lambda row: abs(math.log(budget / dimension / row["per_dimension"])))
     return nearest["plan"]
