@@ -1,0 +1,40 @@
+"""Score selectors on all the shipped runs, with whole suites left out, unpaid and paid.
+
+    python benchmarks/selection.py
+
+They choose among the 19 single optimisers, so `auto` is left out.
+"""
+
+import tempfile
+
+import polars as pl
+
+import cecatlas
+from cecatlas.orchestration.baselines.shipped import all_shards
+
+
+def main() -> None:
+    shards = all_shards()
+    first, *others = dict.fromkeys(shard.study for shard in shards if shard.algorithm == "auto")
+    algorithms = {shard.algorithm for shard in shards if shard.study == first} - {"auto"}
+    with tempfile.TemporaryDirectory() as home, pl.Config(tbl_cols=-1, tbl_width_chars=200):
+        for charge in (False, True):
+            result = cecatlas.open(home).select(
+                first,
+                others=others,
+                algorithms=sorted(algorithms),
+                features=["ela", "probe"],
+                selector="forest",
+                protocol="leave_suite_out",
+                charge=charge,
+            )
+            budget = pl.col("collection").str.extract(r"-(\d+d)$").fill_null("official")
+            by_budget = result.choices.group_by("selector", budget).agg(
+                pl.mean("rank", "single_best_rank")
+            )
+            print(f"Charged: {charge}", result.selectors.filter(collection="all"), sep="\n")
+            print(by_budget.sort("selector", "collection"))
+
+
+if __name__ == "__main__":
+    main()
