@@ -9,7 +9,7 @@ Each shard is written as soon as it is complete, so the command can be stopped a
 import argparse
 import importlib
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -67,15 +67,13 @@ def plan_shards(study: Study, folder: Path = SHARDS) -> Iterator[ShardPlan]:
 
 def _problem_sets(dimensions: dict[str, int]) -> dict[str, str]:
     """Name each problem's set. A suite stays whole if its problems each have their dimension."""
-    by_suite = defaultdict(list)
-    for key, dimension in dimensions.items():
-        by_suite[key.partition("_")[0]].append(dimension)
-    sets = {}
-    for key, dimension in dimensions.items():
-        suite = key.partition("_")[0]
-        is_whole = any(by_suite[suite].count(each) == 1 for each in by_suite[suite])
-        sets[key] = suite if is_whole else f"{suite}-d{dimension}"
-    return sets
+    suites = {key: key.partition("_")[0] for key in dimensions}
+    sizes = Counter((suites[key], dimension) for key, dimension in dimensions.items())
+    whole = {suite for (suite, _), size in sizes.items() if size == 1}
+    return {
+        key: suite if suite in whole else f"{suite}-d{dimensions[key]}"
+        for key, suite in suites.items()
+    }
 
 
 def make_shard(shard: ShardPlan) -> float:

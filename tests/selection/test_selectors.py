@@ -71,19 +71,12 @@ def test_a_recurring_function_never_sits_on_both_sides(protocol):
 
 
 def test_a_function_of_bbob_is_not_learned_from_when_its_twin_in_cec_is_left_out():
-    problems = select(["bbob_f*_i1_d10", "cec2022_f*_d10"])
-    labels = [(p.function_group, p.suite, p.base_functions[0]) for p in problems[:29]]
+    problems = [*select(["bbob_f*_i1_d10"]), *select(["cec2022_f[1-5]_d10"])]
+    labels = [(p.function_group, p.suite, p.base_functions[0]) for p in problems]
     _, fold = make_folds("leave_suite_out", *zip(*labels, strict=True))
     # CEC 2022 F1 to F5 include Rosenbrock's, Rastrigin's and Schaffer's F7 function.
-    assert {*range(1, 25)} - {problems[row].function for row in fold.train} == {
-        3,
-        4,
-        8,
-        9,
-        15,
-        17,
-        18,
-    }
+    removed = {*range(1, 25)} - {problems[row].function for row in fold.train}
+    assert removed == {3, 4, 8, 9, 15, 17, 18}
 
 
 def test_one_suite_cannot_be_left_out():
