@@ -21,12 +21,14 @@ _COLUMNS = {
 }
 
 
-def audit(analysis: Analysis, reference: pl.DataFrame) -> pl.DataFrame:
+def audit(analysis: Analysis, reference: pl.DataFrame, recorded_here: bool = False) -> pl.DataFrame:
     """A row for each finding.
 
     Args:
         analysis: A collection with all of its checkpoints.
         reference: Other runs' `median` errors on its problems, by `profile` and `algorithm`.
+        recorded_here: Whether cecatlas took the checkpoints from the evaluations itself. A sudden
+            last gain is then real, as that of a final local search is.
     """
     results = analysis.results
     errors = pl.col("error").sort_by("checkpoint")
@@ -36,7 +38,7 @@ def audit(analysis: Analysis, reference: pl.DataFrame) -> pl.DataFrame:
     )
     findings = [
         *odd_numbering(results, medians, reference),
-        *last_rows(results, curves),
+        *([] if recorded_here else last_rows(results, curves)),
         *repeated_runs(results, curves),
         *odd_counts(results),
         *impossible_numbers(results),

@@ -86,7 +86,7 @@ def read_runs(file: Path) -> pl.DataFrame:
 
 
 def read_checkpoints(file: Path) -> pl.DataFrame:
-    """Read a shard's problem, run, checkpoint, evaluations and value."""
+    """Read a shard's problem, run, checkpoint, evaluations and value, and the run's fe_term."""
     step = pl.col("steps")
     gap = 2.0 ** (step / _STEPS_PER_DOUBLING + _LOWEST_POWER)
     return (
@@ -100,6 +100,7 @@ def read_checkpoints(file: Path) -> pl.DataFrame:
             "problem",
             "run",
             "checkpoint",
+            "fe_term",
             evaluations="marks",
             value=pl.when(step > 0).then(pl.col("value") + gap).otherwise("value"),
         )

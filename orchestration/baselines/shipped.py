@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from ...analytics.performance.results import Results
+from ...analytics.performance.settings import OFFICIAL_THRESHOLD
 from ...transforms.errors import InputError
 from ...transforms.optimizers import ALGORITHMS
 from ...transforms.suites import problem_info, problem_row
@@ -15,6 +16,7 @@ from ..study.loading import BUILT_IN
 from . import shards
 
 PREFIX = "baselines-"
+_JUST_UNSOLVED = 1.001 * OFFICIAL_THRESHOLD
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,13 @@ class Shard:
 
     def checkpoints(self) -> pl.DataFrame:
         """Return its rows of `checkpoints`, less the collection."""
-        return self._named(shards.read_checkpoints(self.file))
+        rows = self._named(shards.read_checkpoints(self.file))
+        # Rounding must not make a run look solved before it was.
+        is_early = (pl.col("evaluations") < pl.col("fe_term")) & (
+            pl.col("error") <= OFFICIAL_THRESHOLD
+        )
+        raised = pl.when(is_early).then(_JUST_UNSOLVED - pl.col("error")).otherwise(0)
+        return rows.with_columns(pl.col("value", "error") + raised).drop("fe_term")
 
     def _named(self, rows: pl.DataFrame) -> pl.DataFrame:
         optima = {key: problem_info(key).optimum_value for key in self.origin.definitions}

@@ -1,5 +1,9 @@
 """Dagster's own state, which the command line and `cecatlas dev` share."""
 
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import dagster as dg
 import yaml
 from filelock import FileLock
@@ -30,13 +34,29 @@ def open_instance(home: Home) -> dg.DagsterInstance:
     """Open the home's Dagster instance."""
     prepare_dagster_home(home)
     settings = yaml.safe_load((home.dagster / "dagster.yaml").read_bytes()) or {}
-    faster = {
-        "event_log_storage": {
-            "module": OpenEventLog.__module__,
-            "class": OpenEventLog.__name__,
-            "config": {"base_dir": str(home.dagster / "history" / "runs")},
-        }
-    }
     users_own = "storage" in settings or "event_log_storage" in settings
     with FileLock(home.dagster / "setup.lock"):
-        return dg.DagsterInstance.local_temp(str(home.dagster), None if users_own else faster)
+        if users_own:
+            return dg.DagsterInstance.local_temp(str(home.dagster))
+        if not (home.dagster / "history").exists():
+            _create_databases(home.dagster)
+        return _with_open_log(home.dagster)
+
+
+def _create_databases(folder: Path) -> None:
+    """Make them aside. Dagster never completes a file whose creation a kill has cut short."""
+    with TemporaryDirectory(dir=folder) as aside:
+        shutil.copy(folder / "dagster.yaml", aside)
+        _with_open_log(Path(aside)).dispose()
+        for name in ("schedules", "history"):
+            if Path(aside, name).exists() and not (folder / name).exists():
+                Path(aside, name).rename(folder / name)
+
+
+def _with_open_log(folder: Path) -> dg.DagsterInstance:
+    storage = {
+        "module": OpenEventLog.__module__,
+        "class": OpenEventLog.__name__,
+        "config": {"base_dir": str(folder / "history" / "runs")},
+    }
+    return dg.DagsterInstance.local_temp(str(folder), {"event_log_storage": storage})

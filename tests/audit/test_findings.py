@@ -59,7 +59,11 @@ def with_errors(where, error, parts=("runs", "checkpoints")):
 def test_the_reference_runs_give_no_finding(study):
     shards = [shard for shard in all_shards() if shard.study == study]
     results = pool_instances(shipped_results(shards, checkpoints=True))
-    assert found(results, reference_medians(results.problems["problem"].to_list())).is_empty()
+    reference = reference_medians(results.problems["problem"].to_list())
+    as_if_files = found(results, reference)["kind", "algorithm"].rows()
+    # At 1,000 D on BBOB, all of auto's final local search lies between the last two checkpoints.
+    assert as_if_files == [("last_row", "auto")] * (study == "baselines-bbob-1000d")
+    assert not as_if_files or audit(Analysis(results), reference, recorded_here=True).is_empty()
 
 
 def test_a_numbering_without_f2_is_found_by_the_field_or_by_the_reference_runs():

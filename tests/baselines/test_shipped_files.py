@@ -93,3 +93,13 @@ def test_random_search_is_among_the_last_three_with_the_official_budget():
 
 def test_the_shipped_ranks_are_those_of_the_shards():
     assert pl.read_parquet(RANKS).equals(shipped_ranks(shipped_studies()))
+
+
+def test_rounding_shows_no_run_as_solved_before_its_fe_term():
+    for shard in (
+        s for s in all_shards() if (s.study, s.algorithm) == ("baselines-bbob-1000d", "auto")
+    ):
+        rows = shard.checkpoints().join(
+            shard.runs()["problem", "run", "fe_term"], on=["problem", "run"]
+        )
+        assert rows.filter(pl.col("evaluations") < pl.col("fe_term"))["error"].min() > 1e-8

@@ -47,4 +47,4 @@ def test_an_odd_name_among_the_shipped_runs_compiles_in_both_sizes(cli, tmp_path
     header = re.findall(
         r"^problem & (.*) \\\\$", (folder / "tables/means_cec2022_d10.tex").read_text(), re.M
     )
-    assert len({name for line in header for name in line.split(" & ")}) == 20
+    assert len({name for line in header for name in line.split(" & ")}) == 21

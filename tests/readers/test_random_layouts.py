@@ -38,3 +38,16 @@ def test_a_layout_is_read_right_or_refused_and_mostly_read(files, layout):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_many_more_spellings_are_never_misread(files, layout):
     assert sum(is_read(files, layout, seed) for seed in range(100, 200)) >= 75
+
+
+def test_a_constant_last_number_is_not_taken_for_the_dimension_in_a_suite_of_ones_own(files):
+    names = [f"DE_{function}_{d}_30.txt" for function in (6, 15) for d in (30, 50)]
+    with pytest.raises(InputError, match=r"may mean .* Say which with --pattern"):
+        files.read(dict.fromkeys(names, "3 4 5\n1 2 3\n"), "mine")
+
+
+def test_an_algorithm_may_be_named_f(files):
+    matrix = "".join(f"{20 - row} {30 - row} {40 - row}\n" for row in range(14))
+    reading = files.read(dict.fromkeys(["E_3_10.txt", "F_3_10.txt"], matrix), "cec2017")
+    found = [(r.algorithm, r.function, r.dimension) for r in reading.results]
+    assert sorted(found) == [("E", 3, 10), ("F", 3, 10)]

@@ -16,6 +16,7 @@ FROM (
     UNION ALL SELECT algorithm, problem, source FROM summaries WHERE collection = $name
 ) JOIN problems USING (problem) GROUP BY ALL
 """
+_IS_STUDY = "SELECT origin = 'study' FROM collections WHERE collection = ?"
 
 
 class Audit(AnalysisAsset):
@@ -34,7 +35,9 @@ class Audit(AnalysisAsset):
             results = load_results(self.warehouse, collection, all_checkpoints=True)
             analysis = Analysis(results, load_settings(self.warehouse, collection))
             sources = self.warehouse.read(_SOURCES, {"name": collection})
-        findings = audit(analysis, reference_medians(results.problems["problem"].to_list()))
+            is_study = self.warehouse.read(_IS_STUDY, [collection]).item()
+        reference = reference_medians(results.problems["problem"].to_list())
+        findings = audit(analysis, reference, recorded_here=is_study)
         placed = findings.join(sources, on=["algorithm", "problem"], how="left")
         return {"audit_findings": placed.sort("finding")}
 

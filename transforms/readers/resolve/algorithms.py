@@ -1,5 +1,6 @@
 """Whose each result is: by the options, its cells, its sheet, its file's name or its folder."""
 
+import re
 from collections import Counter
 
 from ...errors import InputError
@@ -21,6 +22,7 @@ def name_algorithms(results: list[Result]) -> None:
     for family in grouped(results, lambda result: result.source.options.algorithm):
         _name_by_option(family)
     _name_by_folder(results)
+    _name_by_letter(results)
     for family in grouped(results, lambda result: (result.algorithm, result.source.folder)):
         _correct_by_folder(family)
     rename(results)
@@ -76,6 +78,14 @@ def _name_by_folder(results: list[Result]) -> None:
         if name := next(filter(None, (folder.proper_name for folder in given)), None):
             result.algorithm = tidy(name)
             source.note("the folder's name gives the algorithm")
+
+
+def _name_by_letter(results: list[Result]) -> None:
+    """In `F_3_10`, F is the algorithm if nothing else names one."""
+    for result in (result for result in results if result.algorithm is None and result.runs):
+        if re.fullmatch(r"F_\d+_\d+", result.source.name.stem):
+            result.algorithm = "F"
+            result.source.note("F is taken for the algorithm's name; --algorithm gives another")
 
 
 def _correct_by_folder(family: list[Result]) -> None:

@@ -170,8 +170,9 @@ class _Family:
             return complete[0]
         start = min((place for place in best if place is not None), default=0)
         names_vary = min(varying, default=start) < start
-        # In a suite of one's own any numbers fit, so only a function that never changes is suspect.
-        is_suspect = names_vary and (self.suite.functions or best[0] not in varying)
+        # In a suite of one's own any numbers fit. There a reading is suspect only if its function
+        # never changes, or if another leaves the algorithm's name the same throughout.
+        is_suspect = names_vary and (self.suite.functions or best[0] not in varying or complete)
         others = [choice for choice in fitting if choice not in (best, _turned(best))]
         if others and (is_suspect or best != usual):
             raise self._two_readings(best, others[0])

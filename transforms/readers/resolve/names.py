@@ -39,8 +39,15 @@ class Name:
     def numbers(self) -> list[Token]:
         """The numbers that may be a function or a dimension."""
         tokens = self.label.tokens
-        # `RUN_1_10` is an algorithm's name and two numbers.
-        followed = {token for token, after in pairwise(tokens) if after.kind == "number"}
+        # `RUN_1_10` is an algorithm's name and two numbers. So is `RUN_1_D10`, in capitals, if
+        # nothing else gives the function.
+        has_function = self.functions or self.hint("function") or self.label.function
+        is_name = self.label.text[:3].isupper() and not has_function
+        followed = {
+            token
+            for token, after in pairwise(tokens)
+            if after.kind == "number" or (is_name and not token.start and after.kind == "dimension")
+        }
         numbers = [t for t in tokens if t.kind in _NUMBERS or (t.loose and t in followed)]
         if len(numbers) != 1 or numbers[0].kind == "function" or self.functions:
             return numbers
