@@ -219,11 +219,9 @@ def test_own_functions_get_features_and_a_probe_is_charged_for_what_it_evaluates
     atlas.run({"name": "own", "functions": functions, "algorithms": runs})
     assert atlas.sql("SELECT DISTINCT problems FROM selector_scores")["problems"].to_list() == [3]
 
-    def spread(X, y):
-        return {"sd": y.std()}
-
-    found = atlas.select("own", features=["ela", "probe", spread], selector="knn", charge=True)
-    names = ["knn_ela", "knn_probe", "knn_spread", "forest_dimension"]
+    features = ["ela", "probe", lambda X, y: {"sd": y.std()}]
+    found = atlas.select("own", features=features, selector="knn", charge=True)
+    names = ["knn_ela", "knn_probe", "knn_lambda", "forest_dimension"]
     assert found.selectors["selector", "problems"].rows() == [(name, 3) for name in names]
     stated = atlas.select("own", features="probe", selector="knn", cost=2 * 25 * 2)
     assert stated.selectors.row(0) == found.selectors.row(1)

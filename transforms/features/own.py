@@ -69,7 +69,7 @@ class OwnFeatureSet(FeatureSet):
             return given
         if not callable(given):
             raise InputError(f"{shown(self.reference)} is neither a FeatureSet nor a function.")
-        members = {"name": name_of(given), "features": staticmethod(given)}
+        members = {"name": name_of(given).strip("<>"), "features": staticmethod(given)}
         return type("FunctionFeatures", (FeatureSet,), members)()
 
     @contextmanager
