@@ -9,7 +9,8 @@ from ...analytics.captioned import CaptionedTable
 from ...analytics.performance.overview import fixed
 from ...analytics.performance.pooling import pool_instances
 from ...analytics.performance.ranks import rank_matrix
-from ...analytics.performance.results import final_results
+from ...analytics.performance.results import final_results, problem_set
+from ...transforms.optimizers import ALGORITHMS
 from ...transforms.wording import counted, listing
 from ..result import Result
 from ..study import load_study
@@ -26,13 +27,14 @@ def leaderboard(studies: Mapping[str, Path]) -> Result:
     """Give a table for each suite, and all the numbers in the frame `leaderboard`."""
     ranks = pl.read_parquet(RANKS).filter(pl.col("collection").is_in(list(studies)))
     outdated = [shard for shard in all_shards() if shard.study in studies and shard.is_outdated]
-    marks = {shard.algorithm: f"{shard.algorithm}*" for shard in outdated}
+    changed = {shard.algorithm for shard in outdated}
+    labels = {name: each.label + "*" * (name in changed) for name, each in ALGORITHMS.items()}
     remarks = [_REMARK, *(f"* {line}" for line in outdated_lines(outdated))]
-    ranks = ranks.with_columns(label=pl.col("algorithm").replace(marks))
-    place = "suite", "collection", "budget", "dimension"
+    ranks = ranks.with_columns(label=pl.col("algorithm").replace_strict(labels))
+    place = "suite", "collection", "budget", "dimension", "problem_set"
     mean_ranks = (
         ranks.group_by(*place, "algorithm", maintain_order=True)
-        .agg(mean_rank=pl.mean("rank"))
+        .agg(mean_rank=pl.mean("rank"), reconstruction=pl.first("label").str.contains("†"))
         .with_columns(place=pl.col("mean_rank").rank("min").over(place))
     )
     return Result(
@@ -45,7 +47,7 @@ def leaderboard(studies: Mapping[str, Path]) -> Result:
 def shipped_ranks(studies: Mapping[str, Path]) -> pl.DataFrame:
     """Compute the rows of `RANKS` from the shards."""
     ranks = pl.concat(map(_ranks, studies.values())).drop("mean_error")
-    return ranks.sort("suite", "order", "dimension", "problem", "algorithm")
+    return ranks.sort("suite", "order", "problem_suite", "dimension", "problem", "algorithm")
 
 
 def _ranks(file: Path) -> pl.DataFrame:
@@ -54,11 +56,16 @@ def _ranks(file: Path) -> pl.DataFrame:
     assert study.algorithms
     shards = [shard for shard in all_shards() if shard.study == study.name]
     results = pool_instances(shipped_results(shards))
-    dimensions = results.problems.select("problem", "dimension")
+    sets = results.problems.select(
+        "problem",
+        pl.when(~pl.col("own_dimension")).then("dimension"),
+        problem_set(),
+        problem_suite="suite",
+    )
     return (
         rank_matrix(final_results(results))
         .table()
-        .join(dimensions, on="problem", maintain_order="left")
+        .join(sets, on="problem", maintain_order="left")
         .with_columns(
             suite=pl.lit(suite_of(study.name)),
             collection=pl.lit(study.name),
@@ -82,14 +89,17 @@ def _leaders(ranks: pl.DataFrame) -> str:
 
 
 def _table(ranks: pl.DataFrame, remarks: list[str]) -> CaptionedTable:
-    """A column for each budget and dimension. The largest budget sets the order of the rows."""
+    """A column for each budget and problem set. The largest budget sets the order of the rows."""
     order = _by_mean_rank(ranks.filter(pl.col("order") == pl.max("order"))).select("label")
-    columns = pl.format("{} D{}", "budget", "dimension").alias("column")
-    wide = ranks.with_columns(columns).pivot(
+    if ranks["problem_suite"].n_unique() > 1:
+        column, split = pl.col("problem_set"), "problem set"
+    else:
+        column, split = pl.format("{} D{}", "budget", "dimension"), "budget and dimension"
+    wide = ranks.with_columns(column=column).pivot(
         "column", index="label", values="rank", aggregate_function="mean"
     )
     names, *numbers = order.join(wide, on="label", maintain_order="left")
     rows = pl.DataFrame([names.alias("algorithm"), *(fixed(each, 2) for each in numbers)])
     suite = ranks["suite"][0]
-    caption = f"Mean ranks of the reference runs on {suite}, by budget and dimension"
+    caption = f"Mean ranks of the reference runs on {suite}, by {split}"
     return CaptionedTable(suite, caption, rows, remarks)

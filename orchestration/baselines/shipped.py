@@ -30,6 +30,15 @@ class Shard:
         return self.file.parent.parent.name
 
     @property
+    def problem_set(self) -> str:
+        """The name of its folder, such as `cec2017-d10` or `cec2011`."""
+        return self.file.parent.name
+
+    @property
+    def suite(self) -> str:
+        return self.problem_set.partition("-")[0]
+
+    @property
     def algorithm(self) -> str:
         return self.file.stem
 

@@ -15,6 +15,7 @@ from ...analytics.performance.placement import placement_lines
 from ...analytics.performance.pooling import pool_instances
 from ...analytics.performance.results import Results
 from ...models.warehouse import Warehouse
+from ...transforms.optimizers import ALGORITHMS
 from ...transforms.wording import counted, listing, span
 from ..baselines.shipped import Shard, outdated_lines, shipped_results
 from ..result import Result
@@ -71,7 +72,7 @@ def _field(
         names = {shard.algorithm: _reference_name(shard, benchmark) for shard in benchmark.shards}
         scored = not stored.checkpoints.is_empty()
         parts.append(shipped_results(benchmark.shards, problems, scored).renamed(names))
-        labels |= {name: name for name in names.values()}
+        labels |= {new: new.replace(name, ALGORITHMS[name].label) for name, new in names.items()}
     return pool_instances(Results.stacked(parts)), labels
 
 

@@ -74,10 +74,13 @@ def make_benchmark(
     }
     keys = {"name": collection, "seed": seed, "algorithms": section}
     shipped = _shards_with_budget(suite, load_study(keys))
-    if shipped and not dimensions:
-        section["problems"] = _patterns(suite, _dimensions(shipped))
-    complete = _covering(shipped, select(section["problems"]))
-    rivals = _by_label(against or list(complete) or USUAL_RIVALS)
+    # A study of several suites gives the defaults only where the suite's own studies have none.
+    usual = [shard for shard in shipped if suite_of(shard.study) == suite]
+    if shipped and not dimensions and not find_suite(suite).own_dimensions:
+        section["problems"] = _patterns(suite, _dimensions(usual or shipped))
+    problems = select(section["problems"])
+    complete = _covering(shipped, problems)
+    rivals = _by_label(against or list(_covering(usual, problems) or complete or USUAL_RIVALS))
     to_run = {label: name for label, name in rivals.items() if name not in complete}
     section["variants"] = {
         label: {"algorithm": reference} for label, reference in {**to_run, **own}.items()
@@ -121,15 +124,17 @@ def _patterns(suite: str, dimensions: Sequence[int]) -> list[str]:
 
 
 def _shards_with_budget(suite: str, study: Study) -> list[Shard]:
-    """List the suite's shards whose runs had the budget that the study gives."""
+    """List the suite's shards with the study's budget. Of two with the same runs, the longer."""
     section = study.algorithms
     assert section
-    return [
+    fitting = [
         shard
         for shard in all_shards()
-        if suite_of(shard.study) == suite
+        if shard.suite == suite
         and all(section.budget_for(problem_info(key)) == n for key, n in shard.budgets.items())
     ]
+    fitting.sort(key=lambda shard: shard.origin.runs)
+    return list({(shard.problem_set, shard.algorithm): shard for shard in fitting}.values())
 
 
 def _dimensions(shards: Sequence[Shard]) -> list[int]:

@@ -96,6 +96,11 @@ class Algorithm:
     is_schedule: bool = False
 
     @property
+    def label(self) -> str:
+        """Its name, with a dagger if it is a reconstruction."""
+        return self.name + "†" * self.reconstruction
+
+    @property
     def parameters(self) -> dict[str, Any]:
         """Each parameter's default."""
         return {name: parameter.default for name, parameter in self.settings.items()}
