@@ -140,12 +140,11 @@ class Atlas:
             seed: Repeats an earlier draw.
             other_seeds: Run with new seeds, and so compare by a test.
         """
-        from .baselines.shipped import shipped_studies
         from .baselines.verification import verify
         from .runtime.step import Step
 
         with self._session(None) as session:
-            return verify(Step(session), shipped_studies(suite), sample, seed, other_seeds)
+            return verify(Step(session), suite, sample, seed, other_seeds)
 
     def learn_rule(self, study: StudyLike = "auto-rule", out: str | Path | None = None) -> Result:
         """Learn the rule by which `auto` picks its plan, and judge it on suites left out.

@@ -80,13 +80,18 @@ class Shard:
 
 
 def shipped_studies(suite: str | None = None) -> dict[str, Path]:
-    """Map the names of the studies whose runs are shipped to their files: all, or one suite's."""
+    """Map the names of the studies whose runs are shipped to their files: all, or one suite's.
+
+    A suite with no study of its own gets the studies of several suites that cover it.
+    """
     studies = {file.stem: file for file in sorted(BUILT_IN.glob(f"{PREFIX}*.toml"))}
-    chosen = {name: file for name, file in studies.items() if suite in (None, suite_of(name))}
-    if not chosen:
-        known = ", ".join(sorted(set(map(suite_of, studies))))
+    names = [name for name in studies if suite in (None, suite_of(name))] or [
+        shard.study for shard in all_shards() if shard.suite == suite
+    ]
+    if not names:
+        known = ", ".join(sorted({*map(suite_of, studies), *(s.suite for s in all_shards())}))
         raise InputError(f"No reference runs are shipped for {suite!r}. Choose from: {known}.")
-    return chosen
+    return {name: studies[name] for name in names}
 
 
 def suite_of(study: str) -> str:

@@ -3,10 +3,8 @@
 import random
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 import polars as pl
 
@@ -25,7 +23,7 @@ from ..result import Result
 from ..runtime.step import Step
 from ..study import load_study
 from .shards import this_machine
-from .shipped import Shard, all_shards, outdated_lines
+from .shipped import Shard, all_shards, outdated_lines, shipped_studies, suite_of
 
 #: The chance that a whole sample of sound cells fails the tests.
 LEVEL = 0.01
@@ -41,13 +39,19 @@ class Cell:
 
 
 def verify(
-    step: Step, studies: Mapping[str, Path], sample: int, seed: int | None, other_seeds: bool
+    step: Step, suite: str | None, sample: int, seed: int | None, other_seeds: bool
 ) -> Result:
     """Compare `sample` cells with new runs. The frame `verification` has a row for each."""
     if sample < 1:
         raise InputError(f"The sample has {sample} cells; it must have at least 1.")
     seed = secrets.randbelow(10**6) if seed is None else seed
-    known = [cell for shard in all_shards() if shard.study in studies for cell in _cells(shard)]
+    studies = shipped_studies(suite)
+    known = [
+        cell
+        for shard in all_shards()
+        if shard.study in studies and suite in (None, shard.suite, suite_of(shard.study))
+        for cell in _cells(shard)
+    ]
     cells = random.Random(seed).sample(known, min(sample, len(known)))
     plans_of = cache(lambda name: RunPlan.of(load_study(studies[name])))
     tasks = defaultdict(list)
