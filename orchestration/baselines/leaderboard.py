@@ -29,12 +29,13 @@ def leaderboard(studies: Mapping[str, Path]) -> Result:
     outdated = [shard for shard in all_shards() if shard.study in studies and shard.is_outdated]
     changed = {shard.algorithm for shard in outdated}
     labels = {name: each.label + "*" * (name in changed) for name, each in ALGORITHMS.items()}
+    reconstructed = [name for name, each in ALGORITHMS.items() if each.reconstruction]
     remarks = [_REMARK, *(f"* {line}" for line in outdated_lines(outdated))]
     ranks = ranks.with_columns(label=pl.col("algorithm").replace_strict(labels))
     place = "suite", "collection", "budget", "dimension", "problem_set"
     mean_ranks = (
         ranks.group_by(*place, "algorithm", maintain_order=True)
-        .agg(mean_rank=pl.mean("rank"), reconstruction=pl.first("label").str.contains("†"))
+        .agg(mean_rank=pl.mean("rank"), reconstruction=pl.first("algorithm").is_in(reconstructed))
         .with_columns(place=pl.col("mean_rank").rank("min").over(place))
     )
     return Result(

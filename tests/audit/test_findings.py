@@ -20,7 +20,7 @@ NO_REFERENCE = reference_medians([])
 @cache
 def field():
     shards = [s for s in all_shards() if s.study == STUDY and s.algorithm in FIELD]
-    return shipped_results([s for s in shards if s.file.parent.name == "cec2017-d30"], None, True)
+    return shipped_results([s for s in shards if s.problem_set == "cec2017-d30"], None, True)
 
 
 def changed(change, parts=("runs", "checkpoints")):
