@@ -13,7 +13,7 @@ from cecatlas.analytics.performance.results import final_results
 from cecatlas.analytics.performance.settings import AnalysisSettings
 from cecatlas.analytics.selection.newcomer import newcomer_score
 from cecatlas.analytics.selection.validation import gap_closed
-from cecatlas.orchestration.baselines.shipped import all_shards, shipped_results
+from cecatlas.orchestration.actions.baselines.shipped import all_shards, shipped_results
 from cecatlas.transforms.suites import problem_info
 
 

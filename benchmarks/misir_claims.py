@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from cecatlas.analytics.performance.analysis import Analysis
 from cecatlas.analytics.performance.results import Results, problem_set
-from cecatlas.orchestration.baselines.shipped import all_shards, shipped_results
+from cecatlas.orchestration.actions.baselines.shipped import all_shards, shipped_results
 from cecatlas.transforms.optimizers import ALGORITHMS
 
 WINNERS = ["L-SHADE", "jSO", "EBOwithCMAR", "NL-SHADE-LBC", "EA4eig", "L-SRTDE", "RDE", "RDE26"]

@@ -23,7 +23,7 @@ from cecatlas.orchestration.home import Home
 REFRESH = """
 import sys, dagster
 from cecatlas.orchestration.home import Home
-from cecatlas.orchestration.launch import materialize
+from cecatlas.orchestration.defs.launch import materialize
 materialize(dagster.AssetSelection.groups("performance"), Home.locate(sys.argv[1]))
 """
 

@@ -10,7 +10,7 @@ import tempfile
 import polars as pl
 
 import cecatlas
-from cecatlas.orchestration.baselines.shipped import all_shards
+from cecatlas.orchestration.actions.baselines.shipped import all_shards
 
 
 def main() -> None:

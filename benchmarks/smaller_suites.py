@@ -16,7 +16,7 @@ from scipy.spatial.distance import cdist
 from cecatlas.analytics.performance.latent import latent_factors
 from cecatlas.analytics.performance.ranks import rank_matrix
 from cecatlas.analytics.selection.reduction import greedy_order, held_out_curves
-from cecatlas.orchestration.baselines.shards import RANKS
+from cecatlas.orchestration.actions.baselines.shards import RANKS
 from cecatlas.transforms.objective import FloatArray
 
 FACTORS = 5

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     import polars as pl
 
     from ..models.warehouse import Parameters, Warehouse
-    from .launch import AssetConfig
-    from .paper import Paper
+    from .actions.paper import Paper
+    from .defs.launch import AssetConfig
     from .result import Result
     from .runtime.session import Session
     from .study import Study
@@ -90,10 +90,10 @@ class Atlas:
             study: A built-in study's name, a TOML file, a dict of its keys, or a `Study`.
             force: Compute all of it again, as after a change that no fingerprint can see.
         """
+        from .actions.summary import study_result
+        from .defs.launch import STUDY_ASSETS, launch
         from .defs.runs.assets import require_own_collection
-        from .launch import STUDY_ASSETS, launch
         from .study import load_study
-        from .summary import study_result
 
         loaded = load_study(study, self.home)
         with self._session(loaded.name, loaded) as session:
@@ -108,7 +108,7 @@ class Atlas:
 
     def plan(self, study: StudyLike = "quick", *, force: bool = False) -> Result:
         """Estimate the time and disk that `run` would take, from a short trial that is not kept."""
-        from .planning import plan_result
+        from .actions.plan import plan_result
         from .study import load_study
 
         loaded = load_study(study, self.home)
@@ -117,8 +117,8 @@ class Atlas:
 
     def baselines(self, suite: str | None = None) -> Result:
         """Load the shipped reference runs of a suite, or of all, and give their leaderboard."""
-        from .baselines.leaderboard import leaderboard
-        from .baselines.shipped import shipped_studies
+        from .actions.baselines.leaderboard import leaderboard
+        from .actions.baselines.shipped import shipped_studies
 
         studies = shipped_studies(suite)
         self._load_shipped(studies.values())
@@ -140,7 +140,7 @@ class Atlas:
             seed: Repeats an earlier draw.
             other_seeds: Run with new seeds, and so compare by a test.
         """
-        from .baselines.verification import verify
+        from .actions.baselines.verification import verify
         from .runtime.step import Step
 
         with self._session(None) as session:
@@ -153,8 +153,8 @@ class Atlas:
             study: Its runs are made at five budgets, and stay in the warehouse.
             out: A JSON file for the rule and its scores.
         """
-        from .baselines.learning import budget_studies, learned_rule
-        from .runtime.graph import in_groups
+        from .actions.baselines.learning import budget_studies, learned_rule
+        from .defs.graph import in_groups
         from .study import load_study
 
         studies = budget_studies(load_study(study, self.home))
@@ -197,9 +197,9 @@ class Atlas:
             timing: Whether that has the complexity table, for which the optimiser is timed.
             with_clusters: Whether it has the tables of latent factors and clusters.
         """
-        from .benchmark.placing import placed
-        from .benchmark.request import make_benchmark
-        from .benchmark.running import run_benchmark
+        from .actions.benchmark.placing import placed
+        from .actions.benchmark.request import make_benchmark
+        from .actions.benchmark.running import run_benchmark
 
         paper = _paper(out, with_clusters, timing)
         benchmark = make_benchmark(
@@ -244,9 +244,9 @@ class Atlas:
         if dry_run:
             return preview(request, inputs, self.home)
 
-        from .launch import launch
-        from .runtime.graph import in_groups
-        from .summary import ingest_result
+        from .actions.summary import ingest_result
+        from .defs.graph import in_groups
+        from .defs.launch import launch
 
         with self._session(request.collection) as session:
             session.inputs = inputs
@@ -296,10 +296,10 @@ class Atlas:
         from ..analytics.performance.comparison import comparison_tables, find_algorithm, load_field
         from ..analytics.performance.loading import load_settings, store_settings
         from ..analytics.performance.placement import placement_lines
-        from .baselines.shipped import shipped_studies
+        from .actions.baselines.shipped import shipped_studies
+        from .actions.settings import changed
+        from .actions.summary import wrapped
         from .result import Result
-        from .settings import changed
-        from .summary import wrapped
 
         if save and (others or skip):
             raise InputError("--save keeps a whole collection's settings. Drop --with and --skip.")
@@ -328,8 +328,8 @@ class Atlas:
         """List what looks wrong in a collection, with the evidence and its effect on the ranks."""
         from ..analytics.audit.wording import QUERY, paragraphs, verdict
         from ..analytics.captioned import CaptionedTable, with_footnote
+        from .actions.summary import wrapped
         from .result import Result
-        from .summary import wrapped
 
         findings = self.analyse(collection, "audit_findings").read(QUERY, {"name": collection})
         blocks = [
@@ -377,8 +377,8 @@ class Atlas:
             cost: The evaluations to charge, such as 500 or `"50D"`. A frame needs this.
         """
         from ..analytics.selection.printouts import selection_tables
+        from .actions.select import Request, run_experiment
         from .result import Result
-        from .selecting import Request, run_experiment
 
         request = Request(protocol, features, selector, folds, _listed(algorithms), charge, cost)
         if others or request.is_given:
@@ -419,14 +419,14 @@ class Atlas:
 
     def status(self) -> Result:
         """Say what the home holds, what is stale, and what failed and why."""
-        from .status import status_result
+        from .actions.status import status_result
 
         return status_result(self.home)
 
     def analyse(self, collection: str, *assets: str) -> Warehouse:
         """Bring some analyses of a collection up to date, with those that they rest on."""
         from ..analytics.performance.loading import load_settings
-        from .runtime.graph import in_groups, upstream
+        from .defs.graph import in_groups, upstream
 
         warehouse = self._open_with([collection])
         load_settings(warehouse, collection)  # Refuses an unknown collection.
@@ -451,7 +451,7 @@ class Atlas:
             groups: The names of further assets' groups.
             config: Settings for single assets, by name. With any, the assets always run.
         """
-        from .runtime.graph import in_groups
+        from .defs.graph import in_groups
 
         names, notes = {*assets, *in_groups(*groups)}, []
         for subject in subjects:
@@ -462,7 +462,7 @@ class Atlas:
 
     def _open_with(self, collections: Sequence[str]) -> Warehouse:
         """Open the warehouse, after loading any of these collections that is shipped and absent."""
-        from .baselines.shipped import shipped_studies
+        from .actions.baselines.shipped import shipped_studies
 
         shipped = {name: file for name, file in shipped_studies().items() if name in collections}
         if shipped:
@@ -471,7 +471,7 @@ class Atlas:
         return self.home.open_existing()
 
     def _load_shipped(self, studies: Iterable[Path]) -> None:
-        from .runtime.graph import in_groups
+        from .defs.graph import in_groups
         from .study import load_study
 
         names = {*in_groups("catalog", "algorithms", "performance"), "problem_features"}
@@ -509,12 +509,12 @@ def _launch_if_outdated(
     session: Session, names: set[str], config: AssetConfig | None = None
 ) -> None:
     """Dagster is imported only if there is work, or a setting for it."""
-    from .runtime.graph import outdated
+    from .defs.graph import outdated
 
     with session.warehouse.reading():
         has_work = config or any(outdated(session, names))
     if has_work:
-        from .launch import launch
+        from .defs.launch import launch
 
         launch(session, names, config)
 
@@ -532,7 +532,7 @@ def _mark_stale(session: Session, study: Study) -> None:
 def _paper(out: str | Path | None, clusters: bool, timing: bool) -> Paper | None:
     if out is None:
         return None
-    from .paper import Paper
+    from .actions.paper import Paper
 
     return Paper(Path(out), clusters, timing)
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import dagster as dg
 
 from .defs.ingest.jobs import INBOX_JOB, daily_refresh, inbox_sensor, no_drop_is_refused
+from .defs.launch import STUDY_ASSETS, asset_definitions
 from .home import Home
-from .launch import STUDY_ASSETS, asset_definitions
-from .resources import STUDY_TAG, atlas
 from .runtime.dagster_asset import PARTITION_TAG
+from .runtime.resources import STUDY_TAG, atlas
 from .study import available_studies, study_name
 
 

@@ -155,7 +155,7 @@ def run_study():
     """Materialise a study's text in this process: all its assets, or some and what they need."""
     import dagster as dg
 
-    from cecatlas.orchestration.launch import STUDY_ASSETS, materialize
+    from cecatlas.orchestration.defs.launch import STUDY_ASSETS, materialize
 
     def run(home, text, *assets, workers=1, **settings):
         path = home.root.parent / "study.toml"

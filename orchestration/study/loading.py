@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from ...data import STUDIES
 from ...transforms.errors import InputError
 from ..home import Home
 from .checks import check_study
@@ -21,13 +22,12 @@ if TYPE_CHECKING:
 
 StudyLike = str | Path | Mapping[str, Any] | Study
 
-BUILT_IN = Path(__file__).parent.parent / "studies"
 _study_folders: list[str] = []
 
 
 def available_studies(home: Home) -> dict[str, Path]:
     """Map names to files: the built-in studies, and those in the home's `studies` folder."""
-    folders = (BUILT_IN, home.studies)
+    folders = (STUDIES, home.studies)
     return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
@@ -120,7 +120,7 @@ def _plain(value: Any) -> Any:
 def _make_importable(folders: list[Path]) -> None:
     """Put folders at the end of `sys.path`, but before those of the studies loaded earlier."""
     others = [folder for folder in sys.path if folder not in _study_folders]
-    own = [str(folder) for folder in folders if folder != BUILT_IN and str(folder) not in others]
+    own = [str(folder) for folder in folders if folder != STUDIES and str(folder) not in others]
     _study_folders[:] = dict.fromkeys([*own, *(f for f in _study_folders if f in sys.path)])
     sys.path[:] = [*others, *_study_folders]
 

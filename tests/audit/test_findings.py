@@ -9,7 +9,11 @@ import pytest
 from cecatlas.analytics.audit.table import audit
 from cecatlas.analytics.performance.analysis import Analysis
 from cecatlas.analytics.performance.pooling import pool_instances
-from cecatlas.orchestration.baselines.shipped import all_shards, shipped_results, shipped_studies
+from cecatlas.orchestration.actions.baselines.shipped import (
+    all_shards,
+    shipped_results,
+    shipped_studies,
+)
 from cecatlas.orchestration.defs.rankings.audit import reference_medians
 
 STUDY, FIELD = "baselines-cec2017-1000d", ["jSO", "DE", "CLPSO", "RDE", "IPOP-CMA-ES"]

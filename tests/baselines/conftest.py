@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import cecatlas
-from cecatlas.orchestration.baselines import shards
+from cecatlas.data import SHARDS
 
 
 @pytest.fixture
@@ -18,11 +18,13 @@ def atlas(home, open_home):
 def edit_shard(tmp_path, monkeypatch):
     """Ship a copy of CEC 2022's runs at 100 D, and change one file's rows or its origin."""
     study = "baselines-cec2022-100d"
-    shutil.copytree(shards.SHARDS / study, tmp_path / "shards" / study)
-    monkeypatch.setattr(shards, "SHARDS", tmp_path / "shards")
+    shutil.copytree(SHARDS / study, tmp_path / "shards" / study)
+    monkeypatch.setattr(
+        "cecatlas.orchestration.actions.baselines.shipped.SHARDS", tmp_path / "shards"
+    )
 
     def edit(name, *columns, **origin):
-        file = shards.SHARDS / study / name
+        file = SHARDS / study / name
         changed = json.loads(pl.read_parquet_metadata(file)["origin"]) | origin
         rows = pl.read_parquet(file.read_bytes()).with_columns(*columns)
         rows.write_parquet(file, metadata={"origin": json.dumps(changed)})

@@ -1,6 +1,6 @@
 """The shipped runs of Mısır's protocol."""
 
-from cecatlas.orchestration.baselines.shipped import shipped_studies
+from cecatlas.orchestration.actions.baselines.shipped import shipped_studies
 from cecatlas.orchestration.defs.runs.plan import RunPlan
 from cecatlas.orchestration.defs.runs.shipped import matching_shards
 from cecatlas.orchestration.study import load_study

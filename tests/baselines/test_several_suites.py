@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 
 from cecatlas.analytics.captioned import RECONSTRUCTION_NOTE
-from cecatlas.orchestration.baselines import leaderboard, making, shards
+from cecatlas.data import SHARDS
+from cecatlas.orchestration.actions.baselines import leaderboard, making
 from cecatlas.orchestration.study import load_study
 
 OWN = "baselines-cec2022-100d"
@@ -26,7 +27,7 @@ SHORT = {"budget": "100D", "runs": 2, "centre_bias": False}
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mixed")
-    shutil.copytree(shards.SHARDS / OWN, folder / OWN)
+    shutil.copytree(SHARDS / OWN, folder / OWN)
     (folder / "mixed.toml").write_text(MIXED)
     for shard in making.plan_shards(load_study(folder / "mixed.toml"), folder):
         making.make_shard(shard)
@@ -35,7 +36,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def shipped(folder, monkeypatch):
-    monkeypatch.setattr(shards, "SHARDS", folder)
+    monkeypatch.setattr("cecatlas.orchestration.actions.baselines.shipped.SHARDS", folder)
 
 
 def runs_of(result):

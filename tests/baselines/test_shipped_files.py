@@ -7,25 +7,26 @@ import polars as pl
 import pytest
 
 from cecatlas.analytics.selection.features import described_problem, feature_rows
+from cecatlas.data import SHARDS
 from cecatlas.models.units import fingerprint
-from cecatlas.orchestration.baselines import features, shards
-from cecatlas.orchestration.baselines.leaderboard import leaderboard, shipped_ranks
-from cecatlas.orchestration.baselines.making import make_shard, plan_shards
-from cecatlas.orchestration.baselines.shards import RANKS
-from cecatlas.orchestration.baselines.shipped import all_shards, shipped_studies
+from cecatlas.orchestration.actions.baselines import features, shards
+from cecatlas.orchestration.actions.baselines.leaderboard import leaderboard, shipped_ranks
+from cecatlas.orchestration.actions.baselines.making import make_shard, plan_shards
+from cecatlas.orchestration.actions.baselines.shards import RANKS
+from cecatlas.orchestration.actions.baselines.shipped import all_shards, shipped_studies
 from cecatlas.orchestration.defs.runs.work import compute_runs
 from cecatlas.orchestration.defs.selection.features import built_in_sets, feature_inputs
 from cecatlas.orchestration.study import load_study
 from cecatlas.transforms.suites import problem_info
 
-REMAKE = "run python -m cecatlas.orchestration.baselines.making"
+REMAKE = "run python -m cecatlas.orchestration.actions.baselines.making"
 
 
 @pytest.mark.parametrize("name", shipped_studies())
 def test_a_study_has_all_its_shards_and_none_is_out_of_date(name):
     planned = list(plan_shards(load_study(name)))
     assert [shard.file for shard in planned if not shard.is_current()] == [], REMAKE
-    assert set((shards.SHARDS / name).rglob("*.parquet")) == {shard.file for shard in planned}
+    assert set((SHARDS / name).rglob("*.parquet")) == {shard.file for shard in planned}
 
 
 def test_every_shard_has_a_study_and_all_data_fits_in_30_megabytes():

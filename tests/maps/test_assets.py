@@ -128,7 +128,7 @@ def test_a_repeat_does_not_import_umap(mixed):
 import sys
 import dagster as dg
 from cecatlas.orchestration.home import Home
-from cecatlas.orchestration.launch import materialize
+from cecatlas.orchestration.defs.launch import materialize
 assets = dg.AssetSelection.assets("embeddings")
 materialize(assets, Home.locate(sys.argv[1]), study=sys.argv[2])
 assert not {"umap", "pynndescent"} & set(sys.modules)

@@ -5,7 +5,7 @@ import pytest
 from cecatlas import sql
 from cecatlas.models.change import Change
 from cecatlas.models.tables import all_tables
-from cecatlas.orchestration.launch import materialize
+from cecatlas.orchestration.defs.launch import materialize
 
 F1, F3 = "cec2017_f1_d10", "cec2017_f3_d10"
 SMALL = {

@@ -11,7 +11,7 @@ import pytest
 import cecatlas
 from cecatlas import InputError
 from cecatlas.analytics.selection.features import stored_features
-from cecatlas.orchestration.launch import STUDY_ASSETS, materialize
+from cecatlas.orchestration.defs.launch import STUDY_ASSETS, materialize
 from cecatlas.orchestration.study import load_study
 from cecatlas.transforms.features import OwnFeatureSet
 

@@ -36,9 +36,9 @@ LAUNCH = """
 import sys
 if __name__ == "__main__":
     import dagster as dg
-    from cecatlas.orchestration.launch import STUDY_ASSETS
+    from cecatlas.orchestration.defs.launch import STUDY_ASSETS
     from cecatlas.orchestration.home import Home
-    from cecatlas.orchestration.launch import materialize
+    from cecatlas.orchestration.defs.launch import materialize
     chosen = dg.AssetSelection.assets("ranks", "sensitivity").upstream() & STUDY_ASSETS
     materialize(chosen, Home.locate(sys.argv[1]), study="long.toml", scheduler=sys.argv[2] or None)
 """

@@ -8,7 +8,7 @@ import pytest
 from cecatlas import sql
 from cecatlas.models.tables import all_tables
 from cecatlas.orchestration.definitions import defs
-from cecatlas.orchestration.runtime.graph import all_assets
+from cecatlas.orchestration.defs.graph import all_assets
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ["orchestration", "analytics", "models", "sql", "migrations", "transforms"]

@@ -6,8 +6,8 @@ import dagster as dg
 import psutil
 import pytest
 
+from cecatlas.orchestration.defs.launch import STUDY_ASSETS, materialize
 from cecatlas.orchestration.home import Home
-from cecatlas.orchestration.launch import STUDY_ASSETS, materialize
 from cecatlas.orchestration.runtime.dagster_home import open_instance
 
 pytestmark = pytest.mark.slow

@@ -10,7 +10,7 @@ from cecatlas.analytics.performance.results import final_results
 from cecatlas.analytics.performance.settings import AnalysisSettings
 from cecatlas.analytics.selection.newcomer import newcomer_ranks
 from cecatlas.analytics.selection.rule_learning import PlanRuns
-from cecatlas.orchestration.baselines.learning import BUDGETS
+from cecatlas.orchestration.actions.baselines.learning import BUDGETS
 from cecatlas.orchestration.study import load_study
 from cecatlas.transforms.optimizers import ALGORITHMS
 from cecatlas.transforms.optimizers.auto.rule import PLANS, frozen_rule, plan_for

@@ -9,7 +9,7 @@ import pytest
 from cecatlas.models.tables.catalog import Problem
 from cecatlas.models.upsert import upsert
 from cecatlas.orchestration.atlas import Atlas
-from cecatlas.orchestration.runtime.graph import all_assets
+from cecatlas.orchestration.defs.graph import all_assets
 from cecatlas.orchestration.runtime.refresh import refresh
 from cecatlas.orchestration.runtime.session import Session
 from cecatlas.orchestration.runtime.step import Step

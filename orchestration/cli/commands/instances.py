@@ -47,7 +47,7 @@ def instances(
     from ....transforms.instances.moved import require_movable
     from ....transforms.suites import problem_from_key
     from ....transforms.wording import counted
-    from ...settings import changed
+    from ...actions.settings import changed
     from ..printing import print_tables
 
     require_movable(problem_from_key(problem))

@@ -45,7 +45,7 @@ def recommend(
 ) -> None:
     """Rank the algorithms that you can run for your own problem, given a sample of it."""
     from ....transforms.readers.samples import read_sample
-    from ...recommending import recommend as recommend_for
+    from ...actions.recommend import recommend as recommend_for
     from ..printing import print_tables
 
     sample = read_sample(

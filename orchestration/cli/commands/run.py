@@ -51,8 +51,8 @@ def run(
 
 def _show_reference_runs() -> None:
     """Give a new user something to read while the first run compiles."""
-    from ...baselines.leaderboard import leaderboard
-    from ...baselines.shipped import shipped_studies
+    from ...actions.baselines.leaderboard import leaderboard
+    from ...actions.baselines.shipped import shipped_studies
 
     print(leaderboard(shipped_studies("cec2022")), end="\n\n", flush=True)
 

@@ -24,8 +24,8 @@ def submit(
     home: HomeOption = None,
 ) -> None:
     """Write runs as official CEC result files, with the timing table. Nothing is sent anywhere."""
+    from ...actions.submit import export, stored_study
     from ...study import load_study
-    from ...submitting import export, stored_study
 
     place = Home.locate(home)
     warehouse = place.open_existing()

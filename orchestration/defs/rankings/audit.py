@@ -44,7 +44,7 @@ class Audit(AnalysisAsset):
 
 def reference_medians(problems: list[str]) -> pl.DataFrame:
     """The shipped runs' median errors on these problems, or on the same ones of other years."""
-    from ...baselines.shipped import all_shards
+    from ...actions.baselines.shipped import all_shards
 
     known = filter(None, map(find_problem, problems))
     originals = {find_suite(info.suite).original(info).key: info.key for info in known}

@@ -16,8 +16,8 @@ from ....analytics.report.build import (
 )
 from ....analytics.report.export import try_export
 from ....models.units import Key, fingerprint
-from ...baselines.shards import RANKS
-from ...baselines.shipped import shipped_studies
+from ...actions.baselines.shards import RANKS
+from ...actions.baselines.shipped import shipped_studies
 from ...runtime.asset import Asset, Frames, Work
 
 
@@ -47,7 +47,7 @@ class Report(Asset):
         exporter = partial(self.step.compute, "Figures", try_export)
         pages = [page for (page,) in keys]
         if LEADERBOARDS in pages:
-            from ...baselines.leaderboard import leaderboard
+            from ...actions.baselines.leaderboard import leaderboard
 
             tables = leaderboard(shipped_studies()).tables
             write_leaderboards(self.step.session.home.report, tables, _shipped_mark())

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import polars as pl
 
+from ....data import STUDIES
 from ....models.change import Change
 from ....models.tables.runs import Checkpoint, Collection, Run, RunDiagnostic
 from ....models.units import Key
@@ -15,11 +16,10 @@ from ....models.upsert import upsert
 from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
 from ....transforms.wording import counted
-from ...baselines.shipped import Shard, outdated_lines
+from ...actions.baselines.shipped import Shard, outdated_lines
 from ...runtime.asset import Frames, StudyAsset, Work
 from ...runtime.estimate import Estimate
 from ...study import Study
-from ...study.loading import BUILT_IN
 from .estimate import estimate_runs
 from .plan import VERSION, RunPlan
 from .readings import describe_readings
@@ -45,7 +45,7 @@ class Runs(StudyAsset):
     def plans(self) -> dict[Key, RunPlan]:
         plans, stored = RunPlan.of(self.study), self._stored_before
         # An optimiser's old runs stay in a shipped collection, since new ones may take hours.
-        for shard in outdated_shards(self.study.name) * (self.study.origin.parent == BUILT_IN):
+        for shard in outdated_shards(self.study.name) * (self.study.origin.parent == STUDIES):
             for problem, definition in shard.origin.definitions.items():
                 key = self.study.name, shard.algorithm, problem
                 if not (plans[key].stored_runs(stored.get(key)) or self._is_forced(key)):

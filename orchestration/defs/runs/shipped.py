@@ -8,7 +8,7 @@ import polars as pl
 from ....models.change import Change
 from ....models.units import Key
 from ....transforms.suites import ProblemInfo
-from ...baselines.shipped import Shard, all_shards
+from ...actions.baselines.shipped import Shard, all_shards
 from .plan import RunPlan
 
 

@@ -17,7 +17,7 @@ from ....transforms.custom import CustomProblem
 from ....transforms.doe2vec import find_encoder
 from ....transforms.features import Doe2Vec, Ela, FeatureSet
 from ....transforms.readers.samples import MAX_VARIABLES
-from ...baselines.features import shipped_features
+from ...actions.baselines.features import shipped_features
 from ...runtime.asset import Asset, Frames
 from ...study import Study
 from ..landscapes.plan import problem_version

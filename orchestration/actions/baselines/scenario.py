@@ -4,10 +4,10 @@ import math
 
 import polars as pl
 
-from ...analytics.performance.ranks import rank_matrix
-from ...analytics.performance.settings import AnalysisSettings
-from ...analytics.selection.features import described_problem
-from ...analytics.selection.scenario import Scenario
+from ....analytics.performance.ranks import rank_matrix
+from ....analytics.performance.settings import AnalysisSettings
+from ....analytics.selection.features import described_problem
+from ....analytics.selection.scenario import Scenario
 from . import features
 from .shards import RANKS
 

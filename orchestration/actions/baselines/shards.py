@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ...transforms.files import atomic_replace
-from ...transforms.objective import FloatArray
-from ...transforms.processor import processor_kind
+from ....data import FOLDER
+from ....transforms.files import atomic_replace
+from ....transforms.objective import FloatArray
+from ....transforms.processor import processor_kind
 
-SHARDS = Path(__file__).with_name("shards")
 #: Each optimiser's rank on each problem. Reading all shards for them would take five seconds.
-RANKS = Path(__file__).with_name("ranks.parquet")
+RANKS = FOLDER / "ranks.parquet"
 
 _STEPS_PER_DOUBLING = 128
 # Step 0 stands for a gap of 2^-64 or less, and the last step for an infinite one.

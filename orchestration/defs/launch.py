@@ -7,14 +7,14 @@ from typing import Any
 
 import dagster as dg
 
-from .home import Home
-from .resources import STUDY_TAG, add_partitions
-from .runtime.dagster_asset import ALL, PARTITION_TAG, dagster_asset, partitions, selected_names
-from .runtime.dagster_home import open_instance
-from .runtime.graph import all_assets
-from .runtime.session import Session
-from .runtime.workers import Workers
-from .study.loading import StudyLike, load_study
+from ..home import Home
+from ..runtime.dagster_asset import ALL, PARTITION_TAG, dagster_asset, partitions, selected_names
+from ..runtime.dagster_home import open_instance
+from ..runtime.resources import STUDY_TAG, add_partitions
+from ..runtime.session import Session
+from ..runtime.workers import Workers
+from ..study.loading import StudyLike, load_study
+from .graph import all_assets
 
 #: What a study materialises. Reading result files is the inbox's and `cecatlas ingest`'s work.
 STUDY_ASSETS = dg.AssetSelection.all() - dg.AssetSelection.groups("ingest")

@@ -7,16 +7,16 @@ from functools import cache
 from graphlib import TopologicalSorter
 
 from .. import defs
-from .asset import ASSETS, Asset, Work
-from .session import Session
-from .step import Step
+from ..runtime.asset import ASSETS, Asset, Work
+from ..runtime.session import Session
+from ..runtime.step import Step
 
 
 @cache
 def all_assets() -> dict[str, type[Asset]]:
     """Return the assets by name, each after those that it reads. Dagster is not imported."""
     for module in pkgutil.walk_packages(defs.__path__, f"{defs.__name__}."):
-        if not module.name.endswith(".jobs"):
+        if not module.name.endswith((".jobs", ".launch")):
             importlib.import_module(module.name)
     # The report follows everything, so a new asset need not be named there.
     ASSETS["report"].deps = sorted(set(ASSETS) - {"report"})

@@ -8,27 +8,27 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..analytics.performance.arithmetic import Floats
-from ..analytics.performance.loading import load_rank_matrix
-from ..analytics.selection import experiment
-from ..analytics.selection.charging import charged_ranks, stated_costs
-from ..analytics.selection.estimators import checked_estimator, estimator_name
-from ..analytics.selection.feature_tables import FeatureTable
-from ..analytics.selection.features import FEATURE_ROWS, computed_rows
-from ..analytics.selection.instance_protocol import instance_scenario
-from ..analytics.selection.own_folds import fold_remarks, own_folds
-from ..analytics.selection.printouts import experiment_table
-from ..analytics.selection.scenario import ELA, Scenario
-from ..analytics.selection.selectors import MODELS
-from ..analytics.selection.validation import FEWEST_GROUPS, LEAVE_INSTANCE_OUT, PROTOCOLS, Fold
-from ..analytics.trust.known import stable_subset
-from ..models.warehouse import Warehouse
-from ..transforms.errors import InputError
-from ..transforms.features import Ela, FeatureSet, OwnFeatureSet, Probe
-from ..transforms.references import absolute, reference_to
-from .defs.selection.features import describable_problems
-from .result import Result
-from .study import Study
+from ...analytics.performance.arithmetic import Floats
+from ...analytics.performance.loading import load_rank_matrix
+from ...analytics.selection import experiment
+from ...analytics.selection.charging import charged_ranks, stated_costs
+from ...analytics.selection.estimators import checked_estimator, estimator_name
+from ...analytics.selection.feature_tables import FeatureTable
+from ...analytics.selection.features import FEATURE_ROWS, computed_rows
+from ...analytics.selection.instance_protocol import instance_scenario
+from ...analytics.selection.own_folds import fold_remarks, own_folds
+from ...analytics.selection.printouts import experiment_table
+from ...analytics.selection.scenario import ELA, Scenario
+from ...analytics.selection.selectors import MODELS
+from ...analytics.selection.validation import FEWEST_GROUPS, LEAVE_INSTANCE_OUT, PROTOCOLS, Fold
+from ...analytics.trust.known import stable_subset
+from ...models.warehouse import Warehouse
+from ...transforms.errors import InputError
+from ...transforms.features import Ela, FeatureSet, OwnFeatureSet, Probe
+from ...transforms.references import absolute, reference_to
+from ..defs.selection.features import describable_problems
+from ..result import Result
+from ..study import Study
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,11 @@ from contextlib import closing
 import dagster as dg
 from pydantic import Field
 
-from .home import Home
-from .runtime.dagster_asset import ALL, PARTITION_TAG, SUBJECTS
-from .runtime.session import Session
-from .runtime.workers import Workers
-from .study import load_study
+from ..home import Home
+from ..study import load_study
+from .dagster_asset import ALL, PARTITION_TAG, SUBJECTS
+from .session import Session
+from .workers import Workers
 
 #: The study that a job stands for. Unlike a job's config, its tags reach every kind of launch.
 STUDY_TAG = "cecatlas/study"

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ..transforms.errors import InputError
+from ...transforms.errors import InputError
 
 Settings = TypeVar("Settings", bound=BaseModel)
 

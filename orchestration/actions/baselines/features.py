@@ -1,14 +1,14 @@
 """The shipped features of the problems that have reference runs."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import polars as pl
 
-from ...models.units import Key
+from ....data import FOLDER
+from ....models.units import Key
 
 #: Rows of `problem_features`, each with the hash of the `inputs` that it was computed from.
-FILE = Path(__file__).with_name("features.parquet")
+FILE = FOLDER / "features.parquet"
 
 
 def shipped_features(inputs: Mapping[Key, str]) -> dict[Key, pl.DataFrame]:

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from ..analytics.tables import render
-from ..models.warehouse import Warehouse
-from ..transforms.errors import InputError
-from ..transforms.wording import counted
-from .defs.ingest.storing import refusals
-from .home import Home
-from .resources import STUDY_TAG
-from .result import Result
-from .runtime.dagster_asset import PARTITION_TAG
-from .runtime.dagster_home import open_instance
-from .runtime.graph import all_assets, outdated
-from .runtime.session import Session
+from ...analytics.tables import render
+from ...models.warehouse import Warehouse
+from ...transforms.errors import InputError
+from ...transforms.wording import counted
+from ..defs.graph import all_assets, outdated
+from ..defs.ingest.storing import refusals
+from ..home import Home
+from ..result import Result
+from ..runtime.dagster_asset import PARTITION_TAG
+from ..runtime.dagster_home import open_instance
+from ..runtime.resources import STUDY_TAG
+from ..runtime.session import Session
 
 _RECENT_RUNS = 200
 # Studies share the two catalogues, and the report is built when it is asked for.

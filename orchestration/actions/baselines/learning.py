@@ -8,18 +8,18 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
-from ...analytics.captioned import CaptionedTable
-from ...analytics.performance.loading import load_results
-from ...analytics.performance.results import final_results
-from ...analytics.selection.rule_learning import PlanRuns
-from ...analytics.selection.scenario import problem_facts
-from ...analytics.selection.validation import gap_closed
-from ...models.warehouse import Warehouse
-from ...transforms.errors import InputError
-from ...transforms.files import atomic_replace
-from ...transforms.optimizers import ALGORITHMS
-from ..result import Result
-from ..study import Study, load_study
+from ....analytics.captioned import CaptionedTable
+from ....analytics.performance.loading import load_results
+from ....analytics.performance.results import final_results
+from ....analytics.selection.rule_learning import PlanRuns
+from ....analytics.selection.scenario import problem_facts
+from ....analytics.selection.validation import gap_closed
+from ....models.warehouse import Warehouse
+from ....transforms.errors import InputError
+from ....transforms.files import atomic_replace
+from ....transforms.optimizers import ALGORITHMS
+from ...result import Result
+from ...study import Study, load_study
 
 #: The evaluations per dimension for which each budget stands in the rule.
 BUDGETS = {"30D": 30, "100D": 100, "400D": 400, "1000D": 1000, "official": 10_000}

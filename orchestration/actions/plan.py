@@ -7,17 +7,17 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from ..models.warehouse import Warehouse
-from ..transforms.custom import CustomProblem
-from ..transforms.wording import counted
-from .defs.runs.plan import RunPlan
-from .defs.runs.readings import describe_readings
-from .result import Result
-from .runtime.estimate import timed
-from .runtime.graph import all_assets
-from .runtime.progress import duration
-from .runtime.session import Session
-from .runtime.step import Step
+from ...models.warehouse import Warehouse
+from ...transforms.custom import CustomProblem
+from ...transforms.wording import counted
+from ..defs.graph import all_assets
+from ..defs.runs.plan import RunPlan
+from ..defs.runs.readings import describe_readings
+from ..result import Result
+from ..runtime.estimate import timed
+from ..runtime.progress import duration
+from ..runtime.session import Session
+from ..runtime.step import Step
 
 
 def plan_result(session: Session, force: bool) -> Result:

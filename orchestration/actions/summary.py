@@ -2,11 +2,11 @@
 
 import textwrap
 
-from ..analytics.findings import landscape_findings, performance_findings
-from ..models.warehouse import Warehouse
-from .home import Home
-from .result import Result
-from .study import Study
+from ...analytics.findings import landscape_findings, performance_findings
+from ...models.warehouse import Warehouse
+from ..home import Home
+from ..result import Result
+from ..study import Study
 
 _RANKING = """
 SELECT algorithm, score AS mean_rank FROM scores

@@ -1,7 +1,7 @@
 """Making the shards that are missing or out of date.
 
-    python -m cecatlas.orchestration.baselines.making [STUDY]... [--only SET]... [--workers N]
-    python -m cecatlas.orchestration.baselines.making --features
+    python -m cecatlas.orchestration.actions.baselines.making [STUDY]... [OPTION]...
+    python -m cecatlas.orchestration.actions.baselines.making --features
 
 Each shard is written as soon as it is complete, so the command can be stopped and started again.
 """
@@ -18,20 +18,21 @@ from pathlib import Path
 
 import polars as pl
 
-from ...analytics.selection.features import described_problem, feature_rows
-from ...models.units import fingerprint
-from ...transforms.files import atomic_replace
-from ...transforms.optimizers import algorithm
-from ...transforms.processor import processor_kind
-from ...transforms.suites import problem_info
-from ..defs.runs.plan import RunPlan
-from ..defs.runs.work import compute_runs
-from ..defs.selection.features import built_in_sets, feature_inputs
-from ..runtime.workers import Workers
-from ..study import Study, load_study
+from ....analytics.selection.features import described_problem, feature_rows
+from ....data import SHARDS
+from ....models.units import fingerprint
+from ....transforms.files import atomic_replace
+from ....transforms.optimizers import algorithm
+from ....transforms.processor import processor_kind
+from ....transforms.suites import problem_info
+from ...defs.runs.plan import RunPlan
+from ...defs.runs.work import compute_runs
+from ...defs.selection.features import built_in_sets, feature_inputs
+from ...runtime.workers import Workers
+from ...study import Study, load_study
 from . import features
 from .leaderboard import shipped_ranks
-from .shards import RANKS, SHARDS, Origin, read_origin, write_shard
+from .shards import RANKS, Origin, read_origin, write_shard
 from .shipped import all_shards, shipped_studies
 
 

@@ -5,25 +5,25 @@ from pathlib import Path
 
 import polars as pl
 
-from ..analytics.captioned import CaptionedTable
-from ..analytics.paper.comparison import Comparison, Origin
-from ..analytics.paper.folder import check_folder, write_section
-from ..analytics.performance import overview
-from ..analytics.performance.analysis import Analysis, merged
-from ..analytics.performance.centre_bias import centre_bias_lines, load_centre_bias
-from ..analytics.performance.comparison import find_algorithm
-from ..analytics.performance.loading import load_labels
-from ..models.warehouse import Warehouse
-from ..transforms.complexity import timings
-from ..transforms.errors import InputError
-from ..transforms.optimizers import ALGORITHMS
-from ..transforms.optimizers.user import unattended
-from ..transforms.suites import all_suites
+from ...analytics.captioned import CaptionedTable
+from ...analytics.paper.comparison import Comparison, Origin
+from ...analytics.paper.folder import check_folder, write_section
+from ...analytics.performance import overview
+from ...analytics.performance.analysis import Analysis, merged
+from ...analytics.performance.centre_bias import centre_bias_lines, load_centre_bias
+from ...analytics.performance.comparison import find_algorithm
+from ...analytics.performance.loading import load_labels
+from ...models.warehouse import Warehouse
+from ...transforms.complexity import timings
+from ...transforms.errors import InputError
+from ...transforms.optimizers import ALGORITHMS
+from ...transforms.optimizers.user import unattended
+from ...transforms.suites import all_suites
+from ..runtime.progress import announce
+from ..study import Study
+from ..study.variants import Entry
 from .baselines.shipped import PREFIX, Shard
-from .runtime.progress import announce
-from .study import Study
-from .study.variants import Entry
-from .submitting import stored_study
+from .submit import stored_study
 
 
 class Paper:

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import polars as pl
 
-from ..models.warehouse import Warehouse
-from ..transforms.complexity import timings
-from ..transforms.errors import InputError
-from ..transforms.optimizers.user import unattended
-from ..transforms.readers.conventions import conventions
-from ..transforms.submission import file_safe, result_files
-from ..transforms.suites import find_suite
-from ..transforms.wording import counted
-from .study import Study
-from .study.variants import Entry
+from ...models.warehouse import Warehouse
+from ...transforms.complexity import timings
+from ...transforms.errors import InputError
+from ...transforms.optimizers.user import unattended
+from ...transforms.readers.conventions import conventions
+from ...transforms.submission import file_safe, result_files
+from ...transforms.suites import find_suite
+from ...transforms.wording import counted
+from ..study import Study
+from ..study.variants import Entry
 
 _POINTS = """
     SELECT algorithm, suite, problem, function, dimension, variant, run, checkpoint,

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import polars as pl
 
-from ...analytics.performance.results import Results
-from ...analytics.performance.settings import OFFICIAL_THRESHOLD
-from ...transforms.errors import InputError
-from ...transforms.optimizers import ALGORITHMS
-from ...transforms.suites import problem_info, problem_row
-from ..study.loading import BUILT_IN
+from ....analytics.performance.results import Results
+from ....analytics.performance.settings import OFFICIAL_THRESHOLD
+from ....data import SHARDS, STUDIES
+from ....transforms.errors import InputError
+from ....transforms.optimizers import ALGORITHMS
+from ....transforms.suites import problem_info, problem_row
 from . import shards
 
 PREFIX = "baselines-"
@@ -84,7 +84,7 @@ def shipped_studies(suite: str | None = None) -> dict[str, Path]:
 
     A suite with no study of its own gets the studies of several suites that cover it.
     """
-    studies = {file.stem: file for file in sorted(BUILT_IN.glob(f"{PREFIX}*.toml"))}
+    studies = {file.stem: file for file in sorted(STUDIES.glob(f"{PREFIX}*.toml"))}
     names = [name for name in studies if suite in (None, suite_of(name))] or [
         shard.study for shard in all_shards() if shard.suite == suite
     ]
@@ -101,7 +101,7 @@ def suite_of(study: str) -> str:
 
 def all_shards() -> list[Shard]:
     """List every shard. None is read yet."""
-    return [Shard(file) for file in sorted(shards.SHARDS.glob("*/*/*.parquet"))]
+    return [Shard(file) for file in sorted(SHARDS.glob("*/*/*.parquet"))]
 
 
 def shipped_results(

@@ -2,17 +2,17 @@
 
 import polars as pl
 
-from ...models.warehouse import Warehouse
-from ...transforms.errors import InputError
-from ...transforms.wording import counted, listing
-from ..defs.ingest.storing import keeps_stored_runs
-from ..defs.runs.assets import Runs, require_own_collection
-from ..defs.runs.estimate import estimate_runs
-from ..launch import launch
-from ..runtime.graph import in_groups
-from ..runtime.progress import announce, duration
-from ..runtime.session import Session
-from ..runtime.step import Step
+from ....models.warehouse import Warehouse
+from ....transforms.errors import InputError
+from ....transforms.wording import counted, listing
+from ...defs.graph import in_groups
+from ...defs.ingest.storing import keeps_stored_runs
+from ...defs.launch import launch
+from ...defs.runs.assets import Runs, require_own_collection
+from ...defs.runs.estimate import estimate_runs
+from ...runtime.progress import announce, duration
+from ...runtime.session import Session
+from ...runtime.step import Step
 from .request import Benchmark
 
 

@@ -1,13 +1,13 @@
 """`recommend`: from the shipped runs, or from a collection of the user's."""
 
-from ..analytics.captioned import CaptionedTable
-from ..analytics.performance.loading import load_labels
-from ..analytics.selection import recommendation
-from ..analytics.selection.printouts import recommendation_table
-from ..transforms.sample import Sample
-from .atlas import Atlas
+from ...analytics.captioned import CaptionedTable
+from ...analytics.performance.loading import load_labels
+from ...analytics.selection import recommendation
+from ...analytics.selection.printouts import recommendation_table
+from ...data import STUDIES
+from ...transforms.sample import Sample
+from ..atlas import Atlas
 from .baselines.scenario import shipped_scenario
-from .study.loading import BUILT_IN
 
 SHIPPED = "baselines"
 
@@ -36,7 +36,7 @@ def recommend(
 def _largest_own_study(atlas: Atlas) -> str | None:
     if not atlas.home.database.exists():
         return None
-    built_in = tuple(file.stem for file in BUILT_IN.glob("*.toml"))
+    built_in = tuple(file.stem for file in STUDIES.glob("*.toml"))
     fields = recommendation.runnable_fields(atlas.home.open_existing())
     return next(
         (

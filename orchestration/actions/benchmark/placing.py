@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from ...analytics.captioned import with_footnote
-from ...analytics.performance import overview
-from ...analytics.performance.analysis import Analysis
-from ...analytics.performance.centre_bias import centre_bias_lines, load_centre_bias
-from ...analytics.performance.loading import load_labels, load_results
-from ...analytics.performance.paper_tables import paper_tables
-from ...analytics.performance.placement import placement_lines
-from ...analytics.performance.pooling import pool_instances
-from ...analytics.performance.results import Results
-from ...models.warehouse import Warehouse
-from ...transforms.optimizers import ALGORITHMS
-from ...transforms.wording import counted, listing, span
+from ....analytics.captioned import with_footnote
+from ....analytics.performance import overview
+from ....analytics.performance.analysis import Analysis
+from ....analytics.performance.centre_bias import centre_bias_lines, load_centre_bias
+from ....analytics.performance.loading import load_labels, load_results
+from ....analytics.performance.paper_tables import paper_tables
+from ....analytics.performance.placement import placement_lines
+from ....analytics.performance.pooling import pool_instances
+from ....analytics.performance.results import Results
+from ....models.warehouse import Warehouse
+from ....transforms.optimizers import ALGORITHMS
+from ....transforms.wording import counted, listing, span
+from ...result import Result
 from ..baselines.shipped import Shard, outdated_lines, shipped_results
-from ..result import Result
 from ..summary import wrapped
 from .request import Benchmark
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import polars as pl
 
-from ...analytics.captioned import CaptionedTable
-from ...analytics.performance.overview import fixed
-from ...analytics.performance.pooling import pool_instances
-from ...analytics.performance.ranks import rank_matrix
-from ...analytics.performance.results import final_results, problem_set
-from ...transforms.optimizers import ALGORITHMS
-from ...transforms.wording import counted, listing
-from ..result import Result
-from ..study import load_study
+from ....analytics.captioned import CaptionedTable
+from ....analytics.performance.overview import fixed
+from ....analytics.performance.pooling import pool_instances
+from ....analytics.performance.ranks import rank_matrix
+from ....analytics.performance.results import final_results, problem_set
+from ....transforms.optimizers import ALGORITHMS
+from ....transforms.wording import counted, listing
+from ...result import Result
+from ...study import load_study
 from .shards import RANKS
 from .shipped import all_shards, outdated_lines, shipped_results, suite_of
 

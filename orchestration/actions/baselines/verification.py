@@ -8,20 +8,20 @@ from functools import cache
 
 import polars as pl
 
-from ...analytics.captioned import CaptionedTable
-from ...analytics.performance.rank_tests import mann_whitney
-from ...analytics.performance.results import apply_threshold
-from ...analytics.performance.settings import OFFICIAL_THRESHOLD
-from ...transforms.errors import InputError
-from ...transforms.objective import FloatArray
-from ...transforms.sampling import derive_seed
-from ...transforms.suites import problem_info
-from ...transforms.wording import counted
-from ..defs.runs.plan import RunPlan
-from ..defs.runs.work import compute_runs, run_cost
-from ..result import Result
-from ..runtime.step import Step
-from ..study import load_study
+from ....analytics.captioned import CaptionedTable
+from ....analytics.performance.rank_tests import mann_whitney
+from ....analytics.performance.results import apply_threshold
+from ....analytics.performance.settings import OFFICIAL_THRESHOLD
+from ....transforms.errors import InputError
+from ....transforms.objective import FloatArray
+from ....transforms.sampling import derive_seed
+from ....transforms.suites import problem_info
+from ....transforms.wording import counted
+from ...defs.runs.plan import RunPlan
+from ...defs.runs.work import compute_runs, run_cost
+from ...result import Result
+from ...runtime.step import Step
+from ...study import load_study
 from .shards import this_machine
 from .shipped import Shard, all_shards, outdated_lines, shipped_studies, suite_of
 

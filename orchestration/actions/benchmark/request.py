@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...transforms.errors import InputError
-from ...transforms.optimizers import ALGORITHMS
-from ...transforms.references import absolute, is_snapshot, shown
-from ...transforms.suites import ProblemInfo, find_suite, problem_info, select
+from ....transforms.errors import InputError
+from ....transforms.optimizers import ALGORITHMS
+from ....transforms.references import absolute, is_snapshot, shown
+from ....transforms.suites import ProblemInfo, find_suite, problem_info, select
+from ...study import Study, load_study
+from ...study.sections import AlgorithmsSection
+from ...study.variants import as_reference
 from ..baselines.shipped import PREFIX, Shard, all_shards, suite_of
-from ..study import Study, load_study
-from ..study.sections import AlgorithmsSection
-from ..study.variants import as_reference
 
 #: Who is run beside the user's optimiser where nothing is shipped and nobody is named.
 USUAL_RIVALS = ("L-SHADE", "jSO", "IPOP-CMA-ES", "DE", "PSO", "random-search")
