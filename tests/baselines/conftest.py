@@ -24,7 +24,7 @@ def edit_shard(tmp_path, monkeypatch):
     )
 
     def edit(name, *columns, **origin):
-        file = SHARDS / study / name
+        file = tmp_path / "shards" / study / name
         changed = json.loads(pl.read_parquet_metadata(file)["origin"]) | origin
         rows = pl.read_parquet(file.read_bytes()).with_columns(*columns)
         rows.write_parquet(file, metadata={"origin": json.dumps(changed)})

@@ -4,8 +4,7 @@ import polars as pl
 import pytest
 
 from cecatlas import InputError
-from cecatlas.data import SHARDS
-from cecatlas.orchestration.actions.baselines import making
+from cecatlas.orchestration.actions.baselines import making, shipped
 from cecatlas.orchestration.actions.baselines.leaderboard import leaderboard
 from cecatlas.orchestration.actions.baselines.shipped import shipped_studies
 from cecatlas.orchestration.defs.launch import materialize
@@ -95,18 +94,20 @@ def test_runs_of_an_earlier_version_are_loaded_marked_and_refused_by_the_check(
     certificate = atlas.sql("SELECT certificate FROM certificates WHERE algorithm = 'DE'").item()
     assert "another version" in certificate
     assert "DE*" in leaderboard({SHORT: shipped_studies()[SHORT]}).cec2022["algorithm"]
-    planned = making.plan_shards(load_study(SHORT), SHARDS)
+    planned = making.plan_shards(load_study(SHORT), shipped.SHARDS)
     assert [shard.file for shard in planned if not shard.is_current()] == [file]
 
 
 def only(file):
-    for other in SHARDS.rglob("*.parquet"):
+    for other in shipped.SHARDS.rglob("*.parquet"):
         if other != file:
             other.unlink()
 
 
 def test_verification_is_exact_on_the_same_machine_and_sees_a_last_digit(atlas, edit_shard):
-    (shard,) = (s for s in making.plan_shards(load_study(SHORT), SHARDS) if s.file.match(DE))
+    (shard,) = (
+        s for s in making.plan_shards(load_study(SHORT), shipped.SHARDS) if s.file.match(DE)
+    )
     making.make_shard(shard)
     nudged = (pl.col("problem") == "cec2022_f4_d10") & (pl.col("run") == 7)
     only(edit_shard(DE, pl.col("value") + 1e-12 * nudged))
