@@ -23,14 +23,15 @@ _WIDTH = 88
 
 
 def public_names() -> dict[str, list[str]]:
-    """By module: what `import cecatlas` gives, then every name that a release has promised."""
+    """By module: what `import cecatlas` gives, then the names that the last release promised."""
     names = {"cecatlas": [n for n in cecatlas.__all__ if not n.startswith("_")]}
-    for file in sorted(_RELEASES.glob("*/interface.json")):
-        for path in json.loads(file.read_text(encoding="utf-8"))["python"]:
-            module, name = path.split(":")
-            if name not in names.setdefault(module, []):
-                names[module].append(name)
-    return {module: found for module, found in names.items() if found}
+    [file] = _RELEASES.glob("*/interface.json")
+    for path in json.loads(file.read_text(encoding="utf-8"))["python"]:
+        module, name = path.split(":")
+        is_method = "." in name  # It is described with its class.
+        if not is_method and name not in names.setdefault(module, []):
+            names[module].append(name)
+    return names
 
 
 def api_reference() -> str:

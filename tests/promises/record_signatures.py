@@ -1,7 +1,7 @@
 """Add `signatures.json` to a release's folder. Run it with that release's Python.
 
 `interface.json` names each parameter. This file adds what a caller also relies on: which of them
-may be given by position, and which must be given at all.
+may be given by position, which by name, and which must be given at all.
 """
 
 import inspect
@@ -16,6 +16,8 @@ def describe(function):
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     return {
         "positional": [p.name for p in named if p.kind != p.KEYWORD_ONLY],
+        "by_name": [p.name for p in named if p.kind != p.POSITIONAL_ONLY],
+        "more_keywords": any(p.kind == p.VAR_KEYWORD for p in parameters),
         "required": [p.name for p in named if p.default is p.empty],
     }
 

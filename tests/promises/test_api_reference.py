@@ -16,10 +16,10 @@ def generator():
     return runpy.run_path(DOCS / "api_reference.py")
 
 
-def test_each_public_name_is_on_the_page_and_has_a_docstring(release):
+def test_each_public_name_is_on_the_page_and_has_a_docstring(last_release):
     page = (DOCS / "api.md").read_text("utf-8")
     sections = {text.partition("`")[0]: text for text in page.split("\n## `")}
-    paths = [*json.loads((release / "interface.json").read_text())["python"]]
+    paths = [*json.loads((last_release / "interface.json").read_text())["python"]]
     paths += [f"cecatlas:{name}" for name in cecatlas.__all__ if name[0] != "_"]
     for path in paths:
         module, name = path.split(":")

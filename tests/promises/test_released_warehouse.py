@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+import sys
 
 import duckdb
 import polars as pl
@@ -11,6 +12,8 @@ from polars.testing import assert_frame_equal
 from cecatlas import migrations
 from cecatlas.models.tables import all_tables
 from cecatlas.models.warehouse import Warehouse
+from cecatlas.orchestration.defs.runs.plan import RunPlan
+from cecatlas.orchestration.study import Study, load_study
 
 COLUMNS = """
     SELECT table_name, list(column_name ORDER BY ordinal_position)
@@ -21,6 +24,9 @@ COLUMNS = """
 MACROS = "SELECT function_name, parameters FROM duckdb_functions() WHERE NOT internal"
 # These rows record the file's own format, which opening it is meant to change.
 FORMAT_ROWS = {"alembic_version": "true", "units": "stage = 'sql'"}
+USERS_VIEWS = {"6525681": {"my_leaders"}, "322477b": {"my_leaders", "my_errors"}}
+# Every other table has rows, so that comparing them proves something.
+EMPTY_TABLES = {"322477b": {"audit_findings", "feature_sets", "instance_differences"}}
 
 
 @pytest.fixture(scope="module")
@@ -62,19 +68,22 @@ def test_it_reaches_the_current_schema(after):
         assert set(present[table.__tablename__]) == set(table.__table__.columns.keys())
 
 
-def test_every_table_keeps_every_row_exactly(before, after, subtests):
+def test_every_table_keeps_every_row_exactly(release, before, after, subtests):
     released = columns(before, "BASE TABLE")
     assert {"runs", "features", "my_notes"} <= set(released)
     for name, names in released.items():
         with subtests.test(name):
             expected = rows(before, name, names)
-            assert expected.height or name == "alembic_version"
+            assert expected.height or name in {
+                "alembic_version",
+                *EMPTY_TABLES.get(release.name, ()),
+            }
             assert_frame_equal(rows(after, name, names), expected, check_exact=True)
 
 
-def test_every_view_gives_the_same_rows(before, after, subtests):
+def test_every_view_gives_the_same_rows(release, before, after, subtests):
     released = columns(before, "VIEW")
-    assert {"entrants", "my_leaders"} <= set(released)
+    assert {"entrants", *USERS_VIEWS[release.name]} <= set(released)
     for name, names in released.items():
         with subtests.test(name):
             # A sum's last digits depend on the order in which the rows are read.
@@ -82,6 +91,7 @@ def test_every_view_gives_the_same_rows(before, after, subtests):
                 rows(side, name, names).with_columns(pl.col(pl.Float64).round_sig_figs(10))
                 for side in (before, after)
             )
+            assert old.height or name not in USERS_VIEWS[release.name]
             assert_frame_equal(new, old, check_row_order=False, rel_tol=1e-9, abs_tol=0)
 
 
@@ -94,3 +104,22 @@ def test_every_macro_gives_the_same_value(before, after):
         for call in (arguments, ", ".join(samples[: len(parameters)])):
             query = f"SELECT {name}({call})"
             assert after.execute(query).fetchall() == before.execute(query).fetchall()
+
+
+def test_every_stored_study_definition_loads(after):
+    stored = after.execute("SELECT study, definition FROM studies").fetchall()
+    assert stored
+    for name, definition in stored:
+        assert Study.model_validate_json(definition).name == name
+
+
+@pytest.mark.end_to_end
+def test_the_last_releases_runs_are_not_stale(last_release, tmp_path, home, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])  # Loading makes the study's folder importable.
+    path = tmp_path / "warehouse.duckdb"
+    path.write_bytes(gzip.decompress((last_release / "warehouse.duckdb.gz").read_bytes()))
+    stored = Warehouse(path).read("SELECT fingerprint FROM units WHERE stage = 'runs'")
+    plans = RunPlan.of(load_study(last_release / "kept.toml", home))
+    # Five optimisers on 12 + 6 + 1 + 4 + 1 problems.
+    assert len(plans) == 5 * 24
+    assert {plan.fingerprint for plan in plans.values()} <= set(stored["fingerprint"])
