@@ -31,6 +31,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) .venv
 	$(UV) pip install --quiet --python .venv --compile-bytecode -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m compileall -q analytics data migrations models orchestration sql transforms
 	touch $@
 
 .tools/bin/uv:

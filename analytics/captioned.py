@@ -59,6 +59,11 @@ def scientific(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.3e}"
 
 
+def fixed(numbers: pl.Series, places: int) -> pl.Series:
+    """Keep a number a number, but one that every format prints with these decimal places."""
+    return numbers.round(places).cast(pl.Decimal(scale=places))
+
+
 def printed_rows(table: CaptionedTable) -> pl.DataFrame:
     """The rows, with reals as text if they are to be scientific."""
     return pl.DataFrame(
@@ -108,22 +113,3 @@ def file_format(path: Path) -> str:
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"The format of {path} is unknown. End its name in {', '.join(_FORMATS)}.")
     return _FORMATS[path.suffix.lower()]
-
-
-def write_tables(tables: Sequence[CaptionedTable], path: Path) -> list[Path]:
-    """Write tables into one file, or as CSV into one each, and return the files' paths."""
-    format = file_format(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if format == "xlsx":
-        from .workbook import write_workbook
-
-        write_workbook(tables, path)
-        return [path]
-    if format == "csv":
-        texts = {path.with_stem(f"{path.stem}_{t.name}"): as_text(t, format) for t in tables}
-    else:
-        texts = {path: "\n".join(as_text(table, format) for table in tables)}
-    for target, text in texts.items():
-        # Excel reads ± and † in a CSV file only after a byte order mark.
-        target.write_text(text, encoding="utf-8-sig" if format == "csv" else "utf-8")
-    return list(texts)

@@ -9,17 +9,11 @@ from .performance.centre_bias import centre_bias_lines, load_centre_bias
 
 _SHOWN = 3
 
-_LANDSCAPE_SIZE = """
-SELECT count(DISTINCT problem), count(DISTINCT (problem, instance)), count(*),
-    count(*) FILTER (value IS NULL)
-FROM features WHERE study = ? AND feature_set = 'ela'
-"""
-
+_LANDSCAPE_SIZE = "SELECT * EXCLUDE study FROM landscape_sizes WHERE study = ?"
 _METHOD = "SELECT definition ->> '$.landscapes.normalize' FROM studies WHERE study = ?"
 _TRANSFORMATIONS = """
 SELECT transformation, rejected FROM normalization_effects
-WHERE study = $name AND normalization = $method AND transformation <> 'official'
-    AND rejected IS NOT NULL
+WHERE study = $name AND normalization = $method AND rejected IS NOT NULL
 ORDER BY rejected DESC, transformation
 """
 _MOVED = """
@@ -31,7 +25,7 @@ _RUN_SIZE = "SELECT count(*), min(budget), max(budget) FROM runs WHERE collectio
 
 _LEADERS = """
 SELECT label, score FROM scores JOIN entrants USING (collection, algorithm)
-WHERE collection = ? AND scheme = 'mean_rank' ORDER BY score, algorithm
+WHERE collection = ? AND scheme = 'mean_rank' AND score IS NOT NULL ORDER BY score, algorithm
 """
 
 _CAUTIONS = """
@@ -43,9 +37,10 @@ WHERE collection = ? AND topic = 'runs' ORDER BY note
 
 def landscape_findings(warehouse: Warehouse, study: str) -> list[str]:
     """Name the most and least stable features, and say what moves them."""
-    problems, instances, values, undefined = warehouse.read(_LANDSCAPE_SIZE, [study]).row(0)
-    if not values:
+    sizes = warehouse.read(_LANDSCAPE_SIZE, [study])
+    if sizes.is_empty():
         return []
+    problems, instances, values, undefined = sizes.row(0)
     held = f"{counted(instances, 'instance')} of {counted(problems, 'problem')}"
     size = f"{values:,} ELA values of {held}"
     findings = [size + (f"; {undefined:,} are undefined." if undefined else ".")]

@@ -3,21 +3,20 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-if TYPE_CHECKING:
-    from .captioned import CaptionedTable
+from .captioned import CaptionedTable
 
 _LONGEST_TITLE = 31
 _NUMBER_WIDTH = 12
 
 
-def write_workbook(tables: Sequence["CaptionedTable"], path: Path) -> None:
+def write_workbook(tables: Sequence[CaptionedTable], path: Path) -> None:
     """Write a sheet per table: its header and rows, then its caption and footnotes."""
     workbook = Workbook(write_only=True)
     for table in tables:

@@ -8,19 +8,20 @@ A problem is a function at one dimension. Optimisers are ranked on it by mean er
 
 import polars as pl
 
+from cecatlas.analytics.performance.loading import load_shipped_results
 from cecatlas.analytics.performance.pooling import pool_instances
 from cecatlas.analytics.performance.results import final_results
 from cecatlas.analytics.performance.settings import AnalysisSettings
 from cecatlas.analytics.selection.newcomer import newcomer_score
 from cecatlas.analytics.selection.validation import gap_closed
-from cecatlas.orchestration.actions.baselines.shipped import all_shards, shipped_results
+from cecatlas.models import reference
 from cecatlas.transforms.suites import problem_info
 
 
 def main() -> None:
-    shards, settings, rows, ranks = all_shards(), AnalysisSettings(), [], []
-    for study in dict.fromkeys(shard.study for shard in shards if shard.algorithm == "auto"):
-        results = shipped_results([shard for shard in shards if shard.study == study])
+    units, settings, rows, ranks = reference.index(), AnalysisSettings(), [], []
+    for study in units.filter(algorithm="auto")["collection"].unique().sort():
+        results = load_shipped_results(units.filter(collection=study))
         infos = map(problem_info, results.problems["problem"])
         by_key = {info.pooled_key: info.function_group for info in infos}
         groups = pl.DataFrame({"problem": by_key.keys(), "function_group": by_key.values()})

@@ -10,8 +10,9 @@ import polars as pl
 from scipy.spatial.distance import pdist, squareform
 
 from cecatlas.analytics.performance.analysis import Analysis
+from cecatlas.analytics.performance.loading import load_shipped_results
 from cecatlas.analytics.performance.results import Results, problem_set
-from cecatlas.orchestration.actions.baselines.shipped import all_shards, shipped_results
+from cecatlas.models import reference
 from cecatlas.transforms.optimizers import ALGORITHMS
 
 WINNERS = ["L-SHADE", "jSO", "EBOwithCMAR", "NL-SHADE-LBC", "EA4eig", "L-SRTDE", "RDE", "RDE26"]
@@ -30,7 +31,11 @@ def show(title: str, *tables: pl.DataFrame) -> None:
 
 def show_ranking(title: str, analysis: Analysis) -> None:
     oracle = analysis.oracle()
-    scores = analysis.scores()["scores"].filter(scheme="mean_rank").drop("scheme")
+    scores = (
+        analysis.scores()["scores"]
+        .filter(scheme="mean_rank")
+        .select("algorithm", "score", "place", "low", "high")
+    )
     ranking = scores.join(oracle["oracle_picks"], on="algorithm").sort("score")
     show(title, ranking, oracle["oracle_margins"])
 
@@ -72,7 +77,7 @@ def families(ranks: pl.DataFrame) -> pl.DataFrame:
 def show_claims(analysis: Analysis) -> None:
     matrix, factors, clusters = analysis.matrix, analysis.factors, analysis.clusters()
     sets = analysis.results.problems.select("problem", problem_set())
-    ranks = matrix.table().join(sets, on="problem", maintain_order="left")
+    ranks = analysis.ranked.join(sets, on="problem", maintain_order="left")
     reconstructed = [name for name, each in ALGORITHMS.items() if each.reconstruction]
     show_ranking("The paper's optimisers", analysis)
     show("DE and PSO", families(ranks))
@@ -89,17 +94,16 @@ def show_claims(analysis: Analysis) -> None:
 
 def show_with_winners(own: Results) -> None:
     """The winners have more runs, of which only as many count as the others have."""
-    official = {"baselines-cec2014", "baselines-cec2017"}
-    shards = [s for s in all_shards() if s.study in official and s.algorithm in WINNERS]
-    winners = shipped_results(shards).first_runs(own.runs["run"].n_unique())
-    joined = Analysis(Results.stacked([own, winners]))
-    shared = pl.col("problem").is_in(joined.matrix.problems)
+    is_official = pl.col("collection").is_in(["baselines-cec2014", "baselines-cec2017"])
+    units = reference.index().filter(is_official, pl.col("algorithm").is_in(WINNERS))
+    winners = load_shipped_results(units).first_runs(own.runs["run"].n_unique())
+    shared = pl.col("problem").is_in(list(set(units["problem"]) & set(own.problems["problem"])))
     show_ranking("On the problems that the winners cover too", Analysis(own.filtered(shared)))
-    show_ranking("With the winners", Analysis(joined.results.filtered(shared)))
+    show_ranking("With the winners", Analysis(Results.stacked([own, winners]).filtered(shared)))
 
 
 def main() -> None:
-    own = shipped_results([shard for shard in all_shards() if shard.study == "baselines-misir"])
+    own = load_shipped_results(reference.index().filter(collection="baselines-misir"))
     with pl.Config(tbl_rows=-1, tbl_cols=-1, tbl_width_chars=170, tbl_formatting="MARKDOWN"):
         pl.Config.set_float_precision(2)
         show_claims(Analysis(own))

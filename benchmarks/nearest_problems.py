@@ -8,8 +8,6 @@ import numpy as np
 
 from cecatlas.analytics.trust.nearest import DRAWS, feature_distances
 from cecatlas.transforms import ela
-from cecatlas.transforms.instances import instantiate
-from cecatlas.transforms.instances.grid import ORIGINAL
 from cecatlas.transforms.sample import comparable_features
 from cecatlas.transforms.suites import problem
 
@@ -20,14 +18,13 @@ REPEATS = 20
 def places(points_per_dimension: int) -> np.ndarray:
     """Return the place, from 1, that each sample's own function takes among the twelve."""
     official = [problem("cec2022", function, DIMENSION) for function in range(1, 13)]
-    centred = [instantiate(function, ORIGINAL) for function in official]
-    candidates = comparable_features([*official, *centred], points_per_dimension, DRAWS)
+    candidates = comparable_features(official, points_per_dimension, DRAWS)
     rng, found = np.random.default_rng(1), []
     for _ in range(REPEATS):
         unit = rng.random((points_per_dimension * DIMENSION, DIMENSION))
         values = ela.normalize([function(200 * unit - 100) for function in official], "minmax")
         for index, features in enumerate(ela.Design(unit).features(values, workers=1)):
-            distances = feature_distances(features[None], candidates)[0].reshape(2, -1).min(axis=0)
+            distances = feature_distances(features[None], candidates)[0]
             found.append(1 + np.sum(distances < distances[index]))
     return np.array(found)
 

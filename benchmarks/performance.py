@@ -21,10 +21,8 @@ from cecatlas.models.change import Change
 from cecatlas.orchestration.home import Home
 
 REFRESH = """
-import sys, dagster
-from cecatlas.orchestration.home import Home
-from cecatlas.orchestration.defs.launch import materialize
-materialize(dagster.AssetSelection.groups("performance"), Home.locate(sys.argv[1]))
+import sys, cecatlas
+cecatlas.Atlas(sys.argv[1]).refresh(["field"], groups=["performance"])
 """
 
 

@@ -10,13 +10,13 @@ import tempfile
 import polars as pl
 
 import cecatlas
-from cecatlas.orchestration.actions.baselines.shipped import all_shards
+from cecatlas.models import reference
 
 
 def main() -> None:
-    shards = all_shards()
-    first, *others = dict.fromkeys(shard.study for shard in shards if shard.algorithm == "auto")
-    algorithms = {shard.algorithm for shard in shards if shard.study == first} - {"auto"}
+    units = reference.index()
+    first, *others = units.filter(algorithm="auto")["collection"].unique().sort()
+    algorithms = set(units.filter(collection=first)["algorithm"]) - {"auto"}
     with tempfile.TemporaryDirectory() as home, pl.Config(tbl_cols=-1, tbl_width_chars=200):
         for charge in (False, True):
             result = cecatlas.open(home).select(

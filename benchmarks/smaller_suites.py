@@ -14,9 +14,9 @@ import polars as pl
 from scipy.spatial.distance import cdist
 
 from cecatlas.analytics.performance.latent import latent_factors
-from cecatlas.analytics.performance.ranks import rank_matrix
+from cecatlas.analytics.performance.ranks import RankMatrix
 from cecatlas.analytics.selection.reduction import greedy_order, held_out_curves
-from cecatlas.orchestration.actions.baselines.shards import RANKS
+from cecatlas.models import reference
 from cecatlas.transforms.objective import FloatArray
 
 FACTORS = 5
@@ -53,8 +53,12 @@ WAYS = {
 
 def main() -> None:
     rows = []
-    for (name,), ranks in pl.read_parquet(RANKS).group_by("collection", maintain_order=True):
-        matrix = rank_matrix(ranks.rename({"rank": "mean"}))
+    shipped = reference.read(
+        "FROM reference.ranks JOIN reference.problems USING (problem) "
+        "ORDER BY collection, suite, dimension, problem"
+    )
+    for (name,), ranks in shipped.group_by("collection", maintain_order=True):
+        matrix = RankMatrix.of(ranks)
         size, unknown = min(20, len(matrix.problems) // 3), [None] * len(matrix.algorithms)
         curves = {way: held_out_curves(matrix.ranks, unknown, 1, WAYS[way]) for way in WAYS}
         taus = {way: curve["tau"][size - 1] for way, curve in curves.items()}

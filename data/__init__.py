@@ -1,7 +1,6 @@
-"""Where the shipped data lies: the built-in studies, and the reference runs with their features."""
+"""The shipped data: the built-in studies, and the reference runs with their tables and features."""
 
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 STUDIES = FOLDER / "studies"
-SHARDS = FOLDER / "shards"

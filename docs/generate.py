@@ -43,18 +43,15 @@ def _table(table: type[Table]) -> str:
         name = f"**{column.name}**" if column.info["key"] else column.name
         depth = (getattr(column.type, "dimensions", None) or 1) * hasattr(column.type, "item_type")
         kind = _TYPES.get(str(getattr(column.type, "item_type", column.type)), "real")
-        parent = f" See `{column.info['references']}`." if column.info["references"] else ""
-        rows.append(f"| {name} | {kind}{'[]' * depth} | {column.doc}{parent} |")
+        rows.append(f"| {name} | {kind}{'[]' * depth} | {column.comment} |")
     return f"### `{table.__tablename__}`\n\n{inspect.getdoc(table)}\n\n" + "\n".join(rows)
 
 
 def _definitions() -> Iterator[str]:
-    for text in sql.definitions():
-        comment, _, statement = text.partition("CREATE OR REPLACE ")
-        name = statement.split(maxsplit=1)[1].partition(" AS")[0]
-        yield (
-            f"| `{name}` | {' '.join(comment.replace('-- ', '').replace('|', '&#124;').split())} |"
-        )
+    for each in (*sql.definitions(), *sql.definitions(shipped=True)):
+        name = each.code.split(maxsplit=4)[4].partition(" AS")[0]
+        columns = "".join(f" `{column}`: {text}" for column, text in each.columns.items())
+        yield f"| `{name}` | {(each.description + columns).replace('|', '&#124;')} |"
 
 
 def _sections(model: type[BaseModel], path: str) -> Iterator[str]:

@@ -24,10 +24,13 @@ def render_item(kind: str, item: Any, _context: object) -> Any:
 path = context.config.attributes.get("path")
 drafting = path is None
 url = sa.URL.create("duckdb", database=str(path or context.get_x_argument(True)["path"]))
-with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
+with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
     context.configure(
         connection=connection,
         target_metadata=declared_schema() if drafting else None,
         render_item=render_item,
+        # DuckDB cannot alter a table in the transaction that has updated its rows.
+        transactional_ddl=True,
+        transaction_per_migration=True,
     )
     context.run_migrations()

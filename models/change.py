@@ -16,6 +16,11 @@ def quote(identifier: str) -> str:
     return '"' + identifier.replace('"', '""') + '"'
 
 
+def literal(text: str) -> str:
+    """Quote text for a statement that takes no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
 @dataclass
 class Change:
     """A write that is plain data, so that it can be merged with others or wait on disk.

@@ -7,7 +7,7 @@ that has the column.
 from collections.abc import Mapping
 
 from .change import quote
-from .tables import Table, all_tables
+from .declarations import declarations
 from .warehouse import Warehouse
 
 Scope = Mapping[str, str | list[str]]
@@ -16,18 +16,18 @@ Scope = Mapping[str, str | list[str]]
 _ROWS_AT_ONCE = 5_000_000
 
 
-def count_rows(warehouse: Warehouse, table: type[Table], scope: Scope) -> int:
+def count_rows(warehouse: Warehouse, table: str, scope: Scope) -> int:
     """Count the table's rows in the scope."""
     rows, values = _rows(table, scope)
     return warehouse.read(f"SELECT count(*) {rows}", values).item()
 
 
-def find_faults(warehouse: Warehouse, table: type[Table], scope: Scope, count: int) -> list[str]:
+def find_faults(warehouse: Warehouse, table: str, scope: Scope, count: int) -> list[str]:
     """Describe a few repeated keys and dangling references among the scope's `count` rows."""
     if not count:
         return []
     parts = [scope]
-    if count > _ROWS_AT_ONCE and "problem" in table.natural_key():
+    if count > _ROWS_AT_ONCE and "problem" in declarations()[table].natural_key():
         rows, values = _rows(table, scope)
         problems = warehouse.read(f"SELECT DISTINCT problem {rows}", values)["problem"]
         parts = [{**scope, "problem": problem} for problem in problems]
@@ -35,36 +35,35 @@ def find_faults(warehouse: Warehouse, table: type[Table], scope: Scope, count: i
     return repeated + _dangling_references(warehouse, table, scope)
 
 
-def _repeated_keys(warehouse: Warehouse, table: type[Table], scope: Scope) -> list[str]:
+def _repeated_keys(warehouse: Warehouse, table: str, scope: Scope) -> list[str]:
     rows, values = _rows(table, scope)
     query = f"SELECT {_key(table)} {rows} GROUP BY ALL HAVING count(*) > 1 LIMIT 3"
     keys = warehouse.read(query, values).iter_rows()
-    return [f"{table.__tablename__} repeats the key {key}" for key in keys]
+    return [f"{table} repeats the key {key}" for key in keys]
 
 
-def _dangling_references(warehouse: Warehouse, table: type[Table], scope: Scope) -> list[str]:
+def _dangling_references(warehouse: Warehouse, table: str, scope: Scope) -> list[str]:
     rows, values = _rows(table, scope)
-    parents = {parent.__tablename__: parent for parent in all_tables()}
     faults = []
-    for column in table.__table__.columns:
+    for column in declarations()[table].__table__.columns:
         if parent := column.info["references"]:
-            names = _key(parents[parent])
+            names = _key(parent)
             query = (
                 f"FROM (SELECT DISTINCT {names} {rows}) ANTI JOIN {quote(parent)} USING ({names}) "
                 f"WHERE {quote(column.name)} IS NOT NULL LIMIT 3"
             )
             for key in warehouse.read(query, values).iter_rows():
-                faults.append(f"{table.__tablename__} refers to {key}, which {parent} lacks")
+                faults.append(f"{table} refers to {key}, which {parent} lacks")
     return faults
 
 
-def _rows(table: type[Table], scope: Scope) -> tuple[str, list[object]]:
+def _rows(table: str, scope: Scope) -> tuple[str, list[object]]:
     """Return the FROM and WHERE clauses of the scope's rows, and their parameters."""
-    names = [name for name in scope if name in table.__table__.columns]
+    names = [name for name in scope if name in declarations()[table].__table__.columns]
     tests = [f"{quote(name)} {'=' if isinstance(scope[name], str) else 'IN'} ?" for name in names]
-    clauses = f"FROM {quote(table.__tablename__)} WHERE {' AND '.join(tests) or 'true'}"
+    clauses = f"FROM {quote(table)} WHERE {' AND '.join(tests) or 'true'}"
     return clauses, [scope[name] for name in names]
 
 
-def _key(table: type[Table]) -> str:
-    return ", ".join(map(quote, table.natural_key()))
+def _key(table: str) -> str:
+    return ", ".join(map(quote, declarations()[table].natural_key()))

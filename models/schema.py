@@ -1,20 +1,20 @@
 """Bringing a warehouse file to this version's tables, views and macros."""
 
-import hashlib
 import shutil
 from pathlib import Path
 
 import duckdb
 
-from .. import migrations, sql
+from .. import migrations
 from ..transforms.files import atomic_replace
+from .definitions import install, is_installed
 from .errors import WarehouseError
 from .locking import beside, connect, write_lock
 
 
 def prepare(path: Path, timeout: float) -> None:
     """Create or upgrade the file. One that is up to date, or too new, is only read."""
-    if path.exists() and _state(path, timeout) == (migrations.head(), _definitions_hash()):
+    if path.exists() and _state(path, timeout) == (migrations.head(), True):
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     with write_lock(path, timeout):
@@ -23,11 +23,11 @@ def prepare(path: Path, timeout: float) -> None:
         elif _state(path, timeout)[0] != migrations.head():
             _upgrade(path, timeout)
         with connect(path, read_only=False, timeout=timeout) as connection:
-            _install_definitions(connection)
+            install(connection)
 
 
-def _state(path: Path, timeout: float) -> tuple[str | None, str | None]:
-    """Return the file's revision and the hash of its views, refusing a revision we do not know."""
+def _state(path: Path, timeout: float) -> tuple[str | None, bool]:
+    """Return the file's revision and whether its views are current. Refuse an unknown one."""
     with connect(path, read_only=True, timeout=timeout) as connection:
         revision = _first(connection, "SELECT version_num FROM alembic_version")
         if revision is not None and revision not in migrations.revisions():
@@ -35,7 +35,7 @@ def _state(path: Path, timeout: float) -> tuple[str | None, str | None]:
                 f"{path} has format {revision}, from a newer cecatlas than this one, which reads "
                 f"formats up to {migrations.head()}. It was not changed: upgrade cecatlas."
             )
-        return revision, _first(connection, "SELECT fingerprint FROM units WHERE stage = 'sql'")
+        return revision, revision == migrations.head() and is_installed(connection)
 
 
 def _first(connection: duckdb.DuckDBPyConnection, query: str) -> str | None:
@@ -54,11 +54,11 @@ def _create(path: Path) -> None:
     with atomic_replace(path, draft):
         migrations.upgrade(draft)
         with duckdb.connect(draft) as connection:
-            _install_definitions(connection)
+            install(connection)
 
 
 def _upgrade(path: Path, timeout: float) -> None:
-    """Migrate the file in one transaction, keeping a backup until that has succeeded."""
+    """Migrate the file, keeping a backup until every revision has succeeded."""
     with connect(path, read_only=False, timeout=timeout) as connection:
         connection.execute("CHECKPOINT")
     backup = beside(path, "backup")
@@ -71,16 +71,3 @@ def _upgrade(path: Path, timeout: float) -> None:
             f"A copy from before the attempt is at {backup}."
         ) from error
     backup.unlink()
-
-
-def _definitions_hash() -> str:
-    return hashlib.sha256("".join(sql.definitions()).encode()).hexdigest()[:32]
-
-
-def _install_definitions(connection: duckdb.DuckDBPyConnection) -> None:
-    connection.begin()
-    for statement in sql.definitions():
-        connection.execute(statement)
-    connection.execute("DELETE FROM units WHERE stage = 'sql'")
-    connection.execute("INSERT INTO units VALUES ('sql', '', '[]', ?)", [_definitions_hash()])
-    connection.commit()

@@ -14,6 +14,8 @@ from .warehouse import Warehouse
 Key = tuple[Any, ...]
 #: The fingerprint of a unit that must be computed again, whatever its inputs.
 FORCED = "forced"
+#: The start of the fingerprint of an analysis that nobody has asked for yet. Its tables follow.
+WAITING = "waiting "
 
 
 def fingerprint(*inputs: object) -> str:
@@ -23,11 +25,8 @@ def fingerprint(*inputs: object) -> str:
 
 def stored_units(warehouse: Warehouse, stage: str, scope: str | None = None) -> dict[Key, str]:
     """Return the fingerprints of an asset's stored units, in one scope or in all."""
-    units = warehouse.read(
-        "SELECT unit, fingerprint FROM units "
-        "WHERE stage = $stage AND scope = coalesce($scope, scope) ORDER BY unit",
-        {"stage": stage, "scope": scope},
-    )
+    query = "SELECT unit, fingerprint FROM units WHERE stage = ? AND (? IS NULL OR scope = ?)"
+    units = warehouse.read(query, [stage, scope, scope]).sort("unit")
     return {tuple(json.loads(unit)): stored for unit, stored in units.iter_rows()}
 
 
@@ -38,6 +37,12 @@ def record_unit(stage: str, key: Key, fingerprint: str | None) -> Change:
     if fingerprint is not None:
         change.insert("units", pl.DataFrame([record | {"fingerprint": fingerprint}]))
     return change
+
+
+def waiting(warehouse: Warehouse) -> list[tuple[str, str, list[str]]]:
+    """List the analyses that nobody has asked for: each collection, asset and its tables."""
+    query = f"SELECT scope, stage, fingerprint FROM units WHERE fingerprint LIKE '{WAITING}%'"
+    return sorted((*unit, mark.split()[1:]) for *unit, mark in warehouse.read(query).rows())
 
 
 def mark_stale(warehouse: Warehouse, scopes: Sequence[str]) -> None:
@@ -58,7 +63,7 @@ def collection_fingerprints(warehouse: Warehouse, collection: str | None = None)
             SELECT collection, hash(collections) AS row_hash FROM collections
             UNION ALL SELECT collection, hash(runs) FROM runs
             UNION ALL SELECT collection, hash(summaries) FROM summaries
-        ) WHERE collection = coalesce(?, collection) GROUP BY collection ORDER BY collection
+        ) WHERE $1 IS NULL OR collection = $1 GROUP BY collection ORDER BY collection
         """,
         [collection],
     )

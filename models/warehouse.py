@@ -5,10 +5,9 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import duckdb
 import polars as pl
@@ -16,9 +15,8 @@ import polars as pl
 from .change import Change
 from .errors import WarehouseBusyError, WarehouseError
 from .locking import beside, connect, write_lock
+from .memory import Parameters
 from .schema import prepare
-
-Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 DEFAULT_WAIT_SECONDS = 60.0
 # DuckDB refuses a read-only and a writing connection to one file in the same process.
@@ -46,6 +44,7 @@ class Warehouse:
         self.wait = _wait_from_environment() if wait is None else wait
         self._pending = beside(self.path, "pending")
         self._reader: duckdb.DuckDBPyConnection | None = None
+        self._writer: duckdb.DuckDBPyConnection | None = None
         with _IN_PROCESS:
             prepare(self.path, self.wait)
 
@@ -67,17 +66,27 @@ class Warehouse:
 
     @contextmanager
     def writing(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        """Hold the writing connection, having stored what earlier runs had to set aside."""
-        with (
-            _IN_PROCESS,
-            write_lock(self.path, self.wait),
-            connect(self.path, read_only=False, timeout=self.wait) as connection,
-        ):
-            for folder in self.pending():
-                self._commit(connection, Change.load(folder))
-                # Renamed first: half a deleted folder must never be read as a change.
-                shutil.rmtree(folder.rename(folder.with_suffix(".stored")))
-            yield connection
+        """Hold the writing connection, having stored what earlier runs had to set aside.
+
+        Every `read` and `write` inside the block shares it.
+        """
+        with _IN_PROCESS:
+            if self._writer is not None:
+                yield self._writer
+                return
+            with (
+                write_lock(self.path, self.wait),
+                connect(self.path, read_only=False, timeout=self.wait) as connection,
+            ):
+                for folder in self.pending():
+                    self._commit(connection, Change.load(folder))
+                    # Renamed first: half a deleted folder must never be read as a change.
+                    shutil.rmtree(folder.rename(folder.with_suffix(".stored")))
+                self._reader = self._writer = connection
+                try:
+                    yield connection
+                finally:
+                    self._reader = self._writer = None
 
     def read(self, query: str, parameters: Parameters = None) -> pl.DataFrame:
         """Run a query with bound parameters (`?` or `$name`)."""
@@ -119,18 +128,25 @@ class Warehouse:
         change.save(draft)
         draft.rename(self._pending / f"{time.time_ns()}.change")
 
-    def _commit(self, connection: duckdb.DuckDBPyConnection, change: Change) -> None:
+    @contextmanager
+    def transaction(self, connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+        """Store the statements of the writing connection together, or not at all."""
         try:
-            # A second thread mostly waits, and takes a core from the workers while it does.
-            connection.execute("SET threads = 1")
             connection.begin()
-            change.apply(connection)
+            yield
             connection.commit()
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise WarehouseError(
                 f"{self.path} could not be written: {str(error).splitlines()[0]} "
                 "What was stored before is safe: fix the cause and run again."
             ) from error
+
+    def _commit(self, connection: duckdb.DuckDBPyConnection, change: Change) -> None:
+        # A second thread mostly waits, and takes a core from the workers while it does.
+        connection.execute("SET threads = 1")
+        with self.transaction(connection):
+            change.apply(connection)
+        connection.execute("RESET threads")
 
 
 def _wait_from_environment() -> float:

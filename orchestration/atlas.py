@@ -15,9 +15,13 @@ from ..transforms.errors import InputError
 from .home import Home
 
 if TYPE_CHECKING:
-    import polars as pl
+    from subprocess import Popen
 
-    from ..models.warehouse import Parameters, Warehouse
+    import polars as pl
+    from scipy.optimize import OptimizeResult
+
+    from ..models.memory import Parameters
+    from ..models.warehouse import Warehouse
     from .actions.paper import Paper
     from .defs.launch import AssetConfig
     from .result import Result
@@ -25,7 +29,7 @@ if TYPE_CHECKING:
     from .study import Study
     from .study.loading import StudyLike
 
-_ANALYSES = ("performance", "selection", "audit")
+_READING_OPTIONS = ("ignore", "sheet", "decimal", "maximize")
 
 
 class Atlas:
@@ -61,27 +65,31 @@ class Atlas:
     ) -> pl.DataFrame:
         """Answer a query, or an example's name, from the warehouse as it is now.
 
+        The shipped data is there as `reference.*`, in a new home too. An analysis that has waited
+        until now is computed if the query names one of its tables.
+
         Args:
             query: The SQL.
             parameters: Values for `?` or `$name`.
             write: Allow changes, such as a table or view of your own.
             **frames: Polars, pandas or Arrow tables, which the query can use by these names.
         """
-        import duckdb
-        import polars as pl
-
         from ..sql import examples
+        from .actions.query import answer, awaited, ranked_by_earlier_rules
+        from .runtime.progress import announce
 
-        warehouse = self.home.open_existing()
-        with warehouse.writing() if write else warehouse.reading() as connection:
-            try:
-                for name, frame in frames.items():
-                    connection.register(name, frame)
-                answer = connection.sql(examples().get(query, query), params=parameters)
-                return pl.DataFrame() if answer is None else answer.pl()
-            except duckdb.Error as error:
-                hint = " Add --write, or write=True, to change the warehouse."
-                raise InputError(f"{error}{hint * ('read-only mode' in str(error))}") from None
+        query = examples().get(query, query)
+        if self.home.database.exists():
+            warehouse = self.home.open_existing()
+            if earlier := ranked_by_earlier_rules(warehouse, query):
+                announce(
+                    f"The ranks and tests of {', '.join(earlier)} are from an earlier release, "
+                    "with its rules for ties and gaps. `cecatlas refresh` computes them again."
+                )
+            for collection, assets in awaited(warehouse, query).items():
+                announce(f"Computing {', '.join(assets)} of {collection}, for the first time.")
+                self.analyse(collection, *assets)
+        return answer(self.home, query, parameters, write, frames)
 
     def run(self, study: StudyLike = "quick", *, force: bool = False) -> Result:
         """Compute what a study lacks or has out of date, and say what it found.
@@ -90,6 +98,7 @@ class Atlas:
             study: A built-in study's name, a TOML file, a dict of its keys, or a `Study`.
             force: Compute all of it again, as after a change that no fingerprint can see.
         """
+        from ..models.reference import shipped_among
         from .actions.summary import study_result
         from .defs.launch import STUDY_ASSETS, launch
         from .defs.runs.assets import require_own_collection
@@ -102,7 +111,8 @@ class Atlas:
                 session.forced = True
                 _mark_stale(session, loaded)
             launch(session, STUDY_ASSETS)
-        others = [name for name in self._subjects() if name != loaded.name]
+        # The pages of the shipped runs take minutes, so they wait for `report`.
+        others = [n for n in self._subjects() if n != loaded.name and not shipped_among([n])]
         notes, failures = self._refresh_pages(others)
         return study_result(self.home, loaded, [*session.notes, *notes, *failures])
 
@@ -117,12 +127,11 @@ class Atlas:
 
     def baselines(self, suite: str | None = None) -> Result:
         """Load the shipped reference runs of a suite, or of all, and give their leaderboard."""
-        from .actions.baselines.leaderboard import leaderboard
-        from .actions.baselines.shipped import shipped_studies
+        from ..models.reference import collections
+        from .actions.summary import leaderboard_result
 
-        studies = shipped_studies(suite)
-        self._load_shipped(studies.values())
-        return leaderboard(studies)
+        names = collections(suite)
+        return leaderboard_result(names, self._load_shipped(names))
 
     def verify_baselines(
         self,
@@ -245,23 +254,25 @@ class Atlas:
             return preview(request, inputs, self.home)
 
         from .actions.summary import ingest_result
-        from .defs.graph import in_groups
         from .defs.launch import launch
+        from .defs.rankings.assets import PROMPT
 
         with self._session(request.collection) as session:
             session.inputs = inputs
+            is_brief = request.is_small(inputs, session.warehouse)
             config = {"ingested_runs": request.model_dump()}
-            launch(session, in_groups("ingest", "performance"), config)
+            launch(session, ["ingested_runs", "data_checks", *PROMPT], config, is_brief)
         return ingest_result(session.warehouse, request.collection, session.notes)
 
     def remove(self, collection: str, algorithms: str | Sequence[str] = ()) -> Result:
         """Remove a collection, or some of its algorithms, and bring what follows up to date."""
         from .defs.ingest.storing import removing
+        from .defs.rankings.assets import PROMPT
         from .result import Result
 
         warehouse, names = self.home.open_existing(), _listed(algorithms)
         warehouse.write(removing(warehouse, collection, names))
-        notes = self.refresh([collection], assets=["data_checks"], groups=["performance"])
+        notes = self.refresh([collection], assets=["data_checks", *PROMPT])
         what = f"{', '.join(names)} from {collection}" if names else collection
         return Result("\n".join([f"Removed {what}.", *notes]))
 
@@ -276,6 +287,9 @@ class Atlas:
         out: str | Path | None = None,
         timing: bool = True,
         with_clusters: bool = False,
+        algorithms: str | Sequence[str] = (),
+        show: str | Sequence[str] = (),
+        details: bool = True,
         **settings: Any,
     ) -> Result:
         """Rank a collection's algorithms and test their differences.
@@ -289,40 +303,32 @@ class Atlas:
             out: A folder for a paper's comparison section.
             timing: Whether that has the complexity table, if the focus was run in this home.
             with_clusters: Whether it has the tables of latent factors and clusters.
+            algorithms: Rank only these, among themselves.
+            show: The tables to print, such as `wins`, or `all`; by default the ranking.
+            details: Whether the result holds the other tables too. They are made on first use.
             **settings: Changes to the collection's settings, such as `threshold` or `alpha`.
         """
-        from ..analytics.performance.analysis import Analysis
-        from ..analytics.performance.certificates import certificate_tables
-        from ..analytics.performance.comparison import comparison_tables, find_algorithm, load_field
         from ..analytics.performance.loading import load_settings, store_settings
-        from ..analytics.performance.placement import placement_lines
-        from .actions.baselines.shipped import shipped_studies
+        from .actions.compare import Question, compare
         from .actions.settings import changed
-        from .actions.summary import wrapped
-        from .result import Result
 
-        if save and (others or skip):
-            raise InputError("--save keeps a whole collection's settings. Drop --with and --skip.")
+        if save and (others or skip or algorithms):
+            raise InputError(
+                "--save keeps a whole collection's settings. Drop --with, --skip and --algorithm."
+            )
         collections, paper = [collection, *_listed(others)], _paper(out, with_clusters, timing)
         warehouse = self._open_with(collections)
         chosen = changed(load_settings(warehouse, collection), **settings)
+        question = Question(
+            collections, _listed(algorithms), focus, _listed(skip), _listed(show), details, chosen
+        )
         with self._session(collection) as session:
-            session.load_own_suites()
-        results, labels = load_field(warehouse, collections, _listed(skip))
-        has_baselines = not shipped_studies().keys().isdisjoint(collections)
-        analysis = Analysis(results, chosen, equal_runs=has_baselines)
-        overview, details = comparison_tables(analysis, labels, focus)
-        overview += certificate_tables(warehouse, collections)
-        lines = []
-        if has_baselines and focus:
-            lines = placement_lines(analysis.standings, labels, find_algorithm(focus, labels))
-        if paper:
-            lines += paper.write_field(warehouse, collections, analysis, labels, focus)
+            session.warehouse = warehouse
+            result = compare(session, question, paper)
         if save:
             store_settings(warehouse, collection, chosen)
-            self.refresh([collection], groups=["performance"])
-        text = "\n".join(wrapped(line, indent=0) for line in lines)
-        return Result(text, overview, details, frames=analysis.ranks())
+            self.refresh([collection])
+        return result
 
     def audit(self, collection: str) -> Result:
         """List what looks wrong in a collection, with the evidence and its effect on the ranks."""
@@ -357,8 +363,8 @@ class Atlas:
     ) -> Result:
         """Measure what selectors and portfolios gain over the single best solver.
 
-        With any argument but `show`, only selectors are scored, and nothing is stored. Their
-        picks are then in the frame `choices`.
+        With any argument but `show`, nothing is stored, and the selectors' picks are in the frame
+        `choices`. Of those arguments, only `others` and `algorithms` apply to portfolios too.
 
         Args:
             collection: An ingested collection, or a study's name.
@@ -376,26 +382,11 @@ class Atlas:
             charge: Whether a selector pays for the evaluations that its features took.
             cost: The evaluations to charge, such as 500 or `"50D"`. A frame needs this.
         """
-        from ..analytics.selection.printouts import selection_tables
-        from .actions.select import Request, run_experiment
-        from .result import Result
+        from .actions.select import Request, select
 
         request = Request(protocol, features, selector, folds, _listed(algorithms), charge, cost)
-        if others or request.is_given:
-            if show not in (None, "selectors"):
-                raise InputError(f"These options are for the selectors, and not for the {show}.")
-            studies = {}
-            for name in dict.fromkeys([collection, *_listed(others)]):
-                self.analyse(name, "problem_features" if request.needs_stored else "ranks")
-                with self._session(name) as session:
-                    session.load_own_suites()
-                    studies[name] = session.study_with_own_code
-            return run_experiment(self.home.open(), studies, request)
-        assets = ["portfolios", *(["selector_scores"] if show in (None, "selectors") else [])]
-        tables = selection_tables(self.analyse(collection, *assets), collection)
-        if show is not None and show not in tables:
-            raise InputError(f"There is no table {show!r}. Choose from: {', '.join(tables)}.")
-        return Result(tables=[tables[show]] if show else list(tables.values()))
+        collections = list(dict.fromkeys([collection, *_listed(others)]))
+        return select(self.analyse, self._own_code, collections, request, show)
 
     def reduce(self, collection: str, size: int) -> Result:
         """Pick `size` problems that preserve a collection's ranking, and judge that choice."""
@@ -423,21 +414,194 @@ class Atlas:
 
         return status_result(self.home)
 
+    def first_look(self, study: StudyLike = "quick") -> Result:
+        """Give the leaderboard that `run` shows before a new home's quick study; else nothing."""
+        from .actions.guidance import first_look
+
+        return first_look(self.home, self._read_study(study))
+
+    def next_steps(self, study: StudyLike = "quick") -> Result:
+        """Suggest commands to try once a study has run, and give the report's address."""
+        from .actions.guidance import next_steps
+
+        return next_steps(self.home, self._read_study(study))
+
+    def describe(self, sample: Any, y: Any = None, bounds: Any = None, **options: Any) -> Result:
+        """Describe a sample of your own, as `cecatlas features` does.
+
+        Args:
+            sample: A CSV, Parquet or xlsx file, a polars or pandas frame, or an array. It has a
+                row for each point.
+            y: The values, or their column's title or number from 1. By default the column with a
+                title such as `y` or `fitness`, else the last.
+            bounds: One (low, high) for all variables or for each; by default their ranges.
+            **options: The further options of the command, such as `maximize` or `among`.
+
+        Returns:
+            The frames `features` and `nearest`. The text says what was assumed.
+        """
+        from ..transforms.readers.samples import read_sample
+        from .actions.describe import DescriptionSettings, describe
+        from .actions.settings import changed
+
+        reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
+        settings = changed(DescriptionSettings(), **options)
+        return describe(self.home, read_sample(sample, y=y, bounds=bounds, **reading), settings)
+
+    def recommend(
+        self,
+        sample: Any,
+        y: Any = None,
+        bounds: Any = None,
+        *,
+        budget: int | None = None,
+        collection: str | None = None,
+        **options: Any,
+    ) -> Result:
+        """Rank the algorithms for your problem, given a sample of it as `describe` takes one.
+
+        Args:
+            budget: All your evaluations, the sample's included; by default those of the runs.
+            collection: The runs to learn from; by default your largest study, else the shipped.
+            **options: How to read the sample: `ignore`, `sheet`, `decimal` and `maximize`.
+        """
+        from ..transforms.readers.samples import read_sample
+        from .actions.recommend import recommend
+
+        points = read_sample(sample, y=y, bounds=bounds, **options)
+        return recommend(self.home, self.analyse, points, collection, budget)
+
+    def instances(
+        self,
+        problem: str,
+        count: int | None = None,
+        *,
+        seed: int = 0,
+        export: str | Path | None = None,
+        **settings: Any,
+    ) -> Result:
+        """Find translated and rotated instances that keep a function's character.
+
+        Args:
+            problem: A key, such as `cec2022_f4_d10`. Its earlier instances are replaced.
+            count: How many to find; by default 10.
+            seed: Draws everything.
+            export: A folder for each instance's CEC shift and matrix files.
+            **settings: Such as `max_shift`, `designs`, `normalize` or `mirror`.
+        """
+        from ..analytics.instances.settings import REQUESTED
+        from .actions.instances import search_config, search_result
+
+        config = search_config(problem, seed, {"count": count, **settings})
+        notes = self.refresh([REQUESTED], assets=["safe_instances"], config=config)
+        return search_result(self.home.open(), problem, notes, export)
+
+    def submit(
+        self,
+        collection: str | Path,
+        algorithms: str | Sequence[str] = (),
+        *,
+        out: str | Path = "submission",
+        timing: bool = True,
+    ) -> Result:
+        """Write runs as official CEC result files. Nothing is sent anywhere.
+
+        Args:
+            collection: A collection, or the TOML file of its study.
+            algorithms: Those to write; by default all.
+            out: The folder to write to.
+            timing: Whether to measure the complexity table of a study's optimisers.
+        """
+        from .actions.submit import submit
+
+        return submit(self.home, str(collection), _listed(algorithms), Path(out), timing)
+
+    def export_table(self, name: str, file: str | Path) -> Result:
+        """Write any table or view to a .parquet or .csv file."""
+        from ..analytics.export import export_table
+        from .actions.summary import export_result
+
+        return export_result(export_table(self.home.open_existing(), name, Path(file)), file)
+
+    def export_features(self, study: str, file: str | Path, feature_set: str = "ela") -> Result:
+        """Write a study's features: a row per instance and design, and a column per feature."""
+        from ..analytics.export import export_study_features
+        from .actions.summary import export_result
+
+        rows = export_study_features(self.home.open_existing(), study, feature_set, Path(file))
+        return export_result(rows, file)
+
+    def export_problem_features(self, collection: str, file: str | Path) -> Result:
+        """Write what selectors learn from: a row per official problem, and a column per feature."""
+        from ..analytics.export import export_frame, require_format
+        from ..analytics.selection.features import stored_features
+        from .actions.summary import export_result
+
+        require_format(Path(file))
+        features = stored_features(self.analyse(collection, "problem_features"), collection)
+        return export_result(export_frame(features, Path(file)), file)
+
+    def export_aslib(self, collection: str, folder: str | Path) -> Result:
+        """Write a collection's ranks and its problems' features as an ASlib scenario."""
+        from .actions.aslib import export_aslib
+
+        return export_aslib(self.analyse(collection, "problem_features"), collection, Path(folder))
+
+    def train_doe2vec(self, dimension: int, **settings: int) -> Result:
+        """Train a DoE2Vec encoder for this home. The settings are those of `train_encoder`."""
+        from ..transforms.doe2vec import train_encoder
+        from .actions.encoders import install
+
+        return install(self.home, lambda: train_encoder(dimension, **settings))
+
+    def import_doe2vec(self, source: str | Path, dimension: int | None = None) -> Result:
+        """Convert a saved DoE2Vec model for this home. The arguments are `import_encoder`'s."""
+        from ..transforms.doe2vec import import_encoder
+        from .actions.encoders import install
+
+        return install(self.home, lambda: import_encoder(source, dimension))
+
+    def list_doe2vec(self) -> pl.DataFrame:
+        """List the DoE2Vec encoder that a study would use in each dimension."""
+        import polars as pl
+
+        from ..transforms.doe2vec import list_encoders
+
+        rows = [encoder.describe() for encoder in list_encoders(self.home.root)]
+        return pl.DataFrame(rows).drop("details")
+
+    def dev(self, port: int = 3000, *, replace_process: bool = False) -> Popen[bytes]:
+        """Serve Dagster's UI on 127.0.0.1 and watch the inbox, until the result's `terminate()`.
+
+        With `replace_process`, the server takes the place of this process, and nothing returns.
+        """
+        from .actions.dev import serve
+
+        return serve(self.home, port, replace_process)
+
+    @staticmethod
+    def solve(
+        f: Any, bounds: Any, budget: int | None = None, seed: int = 0, **options: Any
+    ) -> OptimizeResult:
+        """Minimise a function over a box, as `cecatlas.solve` does. It needs no home."""
+        from ..transforms.optimizers import solve
+
+        return solve(f, bounds, budget, seed, **options)
+
     def analyse(self, collection: str, *assets: str) -> Warehouse:
         """Bring some analyses of a collection up to date, with those that they rest on."""
         from ..analytics.performance.loading import load_settings
-        from .defs.graph import in_groups, upstream
+        from .defs.graph import analyses_behind
 
         warehouse = self._open_with([collection])
         load_settings(warehouse, collection)  # Refuses an unknown collection.
         # New ranks remove the old scores, so those are always computed too.
-        needed = upstream(*assets) & in_groups(*_ANALYSES)
-        self.refresh([collection], assets=needed, groups=["performance"])
+        self.refresh([collection], assets=analyses_behind("scores", "oracle", *assets))
         return warehouse
 
     def refresh(
         self,
-        subjects: Iterable[str | None],
+        subjects: Iterable[str | None] | None = None,
         *,
         assets: Iterable[str] = (),
         groups: Iterable[str] = (),
@@ -446,15 +610,16 @@ class Atlas:
         """Materialise assets for each study or collection where they have work, and return notes.
 
         Args:
-            subjects: The names of the studies and collections.
-            assets: The names of assets.
+            subjects: The names of the studies and collections; by default all.
+            assets: The names of assets; by default those of the ranks, scores and tests.
             groups: The names of further assets' groups.
             config: Settings for single assets, by name. With any, the assets always run.
         """
         from .defs.graph import in_groups
+        from .defs.rankings.assets import PROMPT
 
-        names, notes = {*assets, *in_groups(*groups)}, []
-        for subject in subjects:
+        names, notes = {*assets, *in_groups(*groups)} or set(PROMPT), []
+        for subject in self._subjects() if subjects is None else subjects:
             with self._session(subject) as session:
                 _launch_if_outdated(session, names, config)
             notes += session.notes
@@ -462,35 +627,48 @@ class Atlas:
 
     def _open_with(self, collections: Sequence[str]) -> Warehouse:
         """Open the warehouse, after loading any of these collections that is shipped and absent."""
-        from .actions.baselines.shipped import shipped_studies
+        from ..models.reference import shipped_among
 
-        shipped = {name: file for name, file in shipped_studies().items() if name in collections}
-        if shipped:
-            held = self.home.open().read("SELECT DISTINCT collection FROM scores")["collection"]
-            self._load_shipped(file for name, file in shipped.items() if name not in held)
-        return self.home.open_existing()
+        if not (shipped := shipped_among(collections)):
+            return self.home.open_existing()
+        warehouse = self.home.open()
+        held = warehouse.read("SELECT collection FROM collections")["collection"]
+        if absent := [name for name in shipped if name not in held]:
+            self._load_shipped(absent)
+        return warehouse
 
-    def _load_shipped(self, studies: Iterable[Path]) -> None:
-        from .defs.graph import in_groups
-        from .study import load_study
+    def _load_shipped(self, collections: Sequence[str]) -> list[str]:
+        from .actions.baselines.loading import load_shipped
+        from .defs.rankings.assets import RANKING
 
-        names = {*in_groups("catalog", "algorithms", "performance"), "problem_features"}
-        for study in map(load_study, studies):
-            with self._session(study.name, study) as session:
-                _launch_if_outdated(session, names)
+        notes, held = load_shipped(self.home, collections)
+        return notes + self.refresh(held, assets=[asset.name for asset in RANKING])
+
+    def _own_code(self, collection: str) -> Study | None:
+        with self._session(collection) as session:
+            session.load_own_suites()
+            return session.study_with_own_code
 
     def _refresh_pages(
         self, subjects: Iterable[str | None], config: AssetConfig | None = None
     ) -> tuple[list[str], list[str]]:
         """Return the notes and the failures. An unfinished study holds up no other page."""
+        from .defs.graph import ANALYSES
+
         notes, failures = [], []
         for subject in subjects:
             try:
-                notes += self.refresh([subject], groups=[*_ANALYSES, "report"], config=config)
+                notes += self.refresh([subject], groups=[*ANALYSES, "report"], config=config)
             except CheckError as error:
                 advice = "If it was stopped, run it again."
                 failures.append(f"The pages of {subject} are out of date. {advice} {error}")
         return notes, failures
+
+    def _read_study(self, study: StudyLike) -> Study:
+        """A `Study` is not checked again, since its files may have been edited while it ran."""
+        from .study import Study, load_study
+
+        return study if isinstance(study, Study) else load_study(study, self.home, trial=False)
 
     def _subjects(self) -> list[str]:
         query = "SELECT study FROM studies UNION SELECT collection FROM collections ORDER BY 1"

@@ -20,10 +20,15 @@ class Home:
     @classmethod
     def locate(cls, given: str | Path | None = None) -> Self:
         """Take the given folder, else `CECATLAS_HOME`, else `./atlas`. Nothing is created."""
-        root = Path(given or os.environ.get("CECATLAS_HOME") or "atlas").expanduser().resolve()
+        root = _root(given)
         if root.exists() and not root.is_dir():
             raise InputError(f"The home {root} is a file. Name a folder.")
         return cls(root)
+
+    @property
+    def is_default(self) -> bool:
+        """Whether a command finds this home without `--home`."""
+        return self.root == _root(None)
 
     @property
     def database(self) -> Path:
@@ -45,6 +50,14 @@ class Home:
     def dagster(self) -> Path:
         return self.root / "dagster"
 
+    @property
+    def absence(self) -> str:
+        """What to say if it has no warehouse."""
+        return (
+            f"There is no warehouse at {self.database}. Fill one with `cecatlas run` or "
+            "`cecatlas ingest`, or name another folder with --home."
+        )
+
     def open(self) -> "Warehouse":
         """Open the warehouse, making the home first if it is new."""
         from ..models.warehouse import Warehouse
@@ -58,8 +71,9 @@ class Home:
         from ..models.warehouse import Warehouse
 
         if not self.database.exists():
-            raise InputError(
-                f"There is no warehouse at {self.database}. Fill one with `cecatlas run` or "
-                "`cecatlas ingest`, or name another folder with --home."
-            )
+            raise InputError(self.absence)
         return Warehouse(self.database)
+
+
+def _root(given: str | Path | None) -> Path:
+    return Path(given or os.environ.get("CECATLAS_HOME") or "atlas").expanduser().resolve()

@@ -21,7 +21,17 @@ SHARED = Path(__file__).parents[2] / "shared"
 # `make test` gives each folder to one worker, in this order, so that a folder's fixtures are built
 # once. One worker compiles the optimisers while the other compiles ELA and UMAP. The studies that
 # need both follow, and the folders that are not named come last and even out the two workers.
-FIRST_FOLDERS = ["optimizers", "ela", "maps", "suites", "pipeline", "report", "selection", "trust"]
+FIRST_FOLDERS = [
+    "optimizers",
+    "ela",
+    "maps",
+    "suites",
+    "pipeline",
+    "report",
+    "sql",
+    "selection",
+    "trust",
+]
 END_TO_END_FIXTURES = {"browser", "cli", "make_cli", "run_study", "serve_ui", "shared"}
 END_TO_END_FILES = re.compile("assets|command")
 
@@ -155,7 +165,8 @@ def run_study():
     """Materialise a study's text in this process: all its assets, or some and what they need."""
     import dagster as dg
 
-    from cecatlas.orchestration.defs.launch import STUDY_ASSETS, materialize
+    from cecatlas.orchestration.defs.launch import STUDY_ASSETS
+    from launching import materialize
 
     def run(home, text, *assets, workers=1, **settings):
         path = home.root.parent / "study.toml"

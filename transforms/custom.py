@@ -9,7 +9,7 @@ import numpy as np
 
 from .errors import InputError
 from .objective import FloatArray
-from .references import import_scope, load_function, source_hash, users_line
+from .references import checked_call, import_scope, load_function, source_hash
 
 #: Landscapes are sampled in the CEC box, [-100, 100] in each coordinate.
 HALF_WIDTH = 100.0
@@ -61,20 +61,8 @@ class CustomProblem:
 
     def __call__(self, points: FloatArray) -> FloatArray:
         """Map (n, d) points to n values."""
-        function = load_function(self.reference)
-        try:
-            with import_scope(self.reference):
-                values = np.asarray(function(points.copy()), dtype=np.float64)
-        except (Exception, SystemExit) as error:
-            raise InputError(
-                f"The function {self.name} failed with {error!r}{users_line(error)}."
-            ) from error
-        if values.shape != (len(points),):
-            raise InputError(
-                f"The function {self.name} returned shape {values.shape} for {len(points)} points. "
-                "It must take an (n, d) array and return n values."
-            )
-        return values
+        function, scope = load_function(self.reference), import_scope(self.reference)
+        return checked_call(f"The function {self.name}", function, scope, points)
 
     @property
     def trial_points(self) -> FloatArray:

@@ -9,9 +9,12 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from .errors import InputError
 from .import_scope import IMPORT_LOCK, ImportScope
 from .local_imports import is_users_file
+from .objective import FloatArray
 from .snapshots import Snapshot, SnapshotCode
 from .user_code import FileCode, ModuleCode, UserCode
 
@@ -110,6 +113,35 @@ def report_failure(method: str, problem: str) -> Iterator[None]:
         raise InputError(
             f"{shown(method)} failed on {problem} with {error!r}{users_line(error)}.{notes}"
         ) from error
+
+
+@contextmanager
+def naming_failures(subject: str, scope: ImportScope) -> Iterator[None]:
+    """Run a user's code in its scope, and turn its failure into a refusal that names it."""
+    try:
+        with scope:
+            yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{subject} failed with {error!r}{users_line(error)}.") from error
+
+
+def checked_call(
+    subject: str, function: Callable[..., Any], scope: ImportScope, points: FloatArray
+) -> FloatArray:
+    """Call a user's function on a batch. It gets a copy, since it may change its argument."""
+    try:
+        with scope:
+            values = np.array(function(points.copy()), dtype=np.float64)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{subject} failed with {error!r}{users_line(error)}.") from error
+    if values.shape != (len(points),):
+        raise InputError(
+            f"{subject} returned shape {values.shape} for {len(points)} points. "
+            "It must take an (n, d) array and return n values."
+        )
+    return values
 
 
 def users_line(error: BaseException) -> str:

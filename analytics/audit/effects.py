@@ -1,5 +1,6 @@
 """How an algorithm's place would change if a finding were put right."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -28,23 +29,23 @@ class Effects:
             return as_written
         if finding.altered is None:
             kept = [row for row, key in enumerate(matrix.problems) if key not in finding.problems]
-            ranks = matrix.ranks[kept]
+            other = replace(matrix, ranks=matrix.ranks[kept])
         else:
-            ranks = Analysis(finding.altered, self.analysis.settings).matrix.ranks
-        changes = [_rank_change(matrix, ranks, algorithm)]
+            other = Analysis(finding.altered, self.analysis.settings).matrix
+        changes = [_rank_change(matrix, other, algorithm)]
         if finding.altered is not None and finding.kind in _SCORED_BY_RUN:
-            scores = self._scores(finding.altered)
+            scores = self._scores(Analysis(finding.altered, self.analysis.settings).field)
             changes += [
                 _score_change(scheme, now, scores[scheme], algorithm)
                 for scheme, now in self.scores.items()
-                if scheme in scores
+                if algorithm in now.keys() & scores.get(scheme, {}).keys()
             ]
         stated = ", and ".join(filter(None, changes)) or "the ranking stays as it is"
         return f"{finding.otherwise}, {stated}."
 
     @cached_property
     def scores(self) -> dict[str, dict[str, float]]:
-        return self._scores(self.analysis.results)
+        return self._scores(self.analysis.field)
 
     def _scores(self, results: Results) -> dict[str, dict[str, float]]:
         parts = official_scores(results, self.analysis.settings).parts.filter(part="score")
@@ -54,9 +55,9 @@ class Effects:
 
     def _as_written(self, algorithm: str) -> str | None:
         """CEC 2022's score repairs two faults by itself, so its effect is that of not repairing."""
-        if "cec2022" not in self.scores:
+        if algorithm not in self.scores.get("cec2022", {}):
             return None
-        results = self.analysis.results.filtered(pl.col("problem").str.starts_with("cec2022_"))
+        results = self.analysis.field.filtered(pl.col("problem").str.starts_with("cec2022_"))
         runs, _ = runs_with_fe_term(results, self.analysis.settings.fe_term_base)
         if runs.filter(algorithm=algorithm)["fault"].is_null().all():
             return None
@@ -69,19 +70,21 @@ class Effects:
         return f"The score rebuilds these counts. Taken as written, {change or 'it is the same'}."
 
 
-def _rank_change(matrix: RankMatrix, ranks: np.ndarray, algorithm: str) -> str | None:
-    if not matrix.problems:
+def _rank_change(now: RankMatrix, then: RankMatrix, algorithm: str) -> str | None:
+    if algorithm not in now.algorithms:
         return None
-    if not len(ranks):
+    if not len(then.ranks):
         return "no problem is left to rank"
-    at = matrix.algorithms.index(algorithm)
-    now, then = matrix.mean_ranks, ranks.mean(axis=0)
-    if np.allclose(now, then):
+    if algorithm not in then.algorithms:
+        return "it lacks some of the field's problems, and is listed apart"
+    if now.algorithms == then.algorithms and np.allclose(now.mean_ranks, then.mean_ranks):
         return None
-    before, after = (
-        f"{each[at]:.2f} (place {(each < each[at]).sum() + 1})" for each in (now, then)
-    )
-    return f"its mean rank goes from {before} to {after}"
+
+    def placed(matrix: RankMatrix) -> str:
+        own = matrix.mean_ranks[matrix.algorithms.index(algorithm)]
+        return f"{own:.2f} (place {(matrix.mean_ranks < own).sum() + 1})"
+
+    return f"its mean rank goes from {placed(now)} to {placed(then)}"
 
 
 def _score_change(

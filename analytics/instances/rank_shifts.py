@@ -5,30 +5,25 @@ import polars as pl
 
 from ...models.warehouse import Warehouse
 from ...transforms.ela import X_ONLY_FEATURES
+from ..landscapes.shifts import NOTICEABLE_EFFECT
 from ..performance.arithmetic import Floats, average_ranks
-from ..performance.results import apply_threshold
-from ..performance.settings import OFFICIAL_THRESHOLD
-from ..trust.summaries import NOTICEABLE_EFFECT
+from ..performance.ranks import rank_rows
+from ..performance.results import Results, final_results
 
 #: Optimisers that only ever ask which of two values is lower. They cannot notice a scaling of y.
 COMPARISON_BASED = ("DE", "SADE", "PSO", "CLPSO", "HCLPSO")
 _RESAMPLES = 2000
 
 _FEATURE_SHIFTS = """
-SELECT problem, instance, transformation, avg((abs(effect_size) > ?)::INTEGER) AS feature_shift
-FROM feature_shifts JOIN instances USING (study, problem, instance)
-WHERE study = ? AND feature_set = ? AND transformation <> 'official'
-    AND NOT list_contains(?, feature)
-GROUP BY ALL ORDER BY ALL
+WITH own AS (
+    FROM feature_shifts JOIN instances USING (study, problem, instance)
+    WHERE study = $2 AND feature_set = $3 AND NOT list_contains($4, feature)
+)
+FROM moved_shares_of(own, $1) ORDER BY ALL
 """
 _CONTROLS = """
 WITH own AS (FROM instance_runs JOIN instances USING (study, problem, instance) WHERE study = ?)
-SELECT algorithm, scaled.level = round(scaled.level) AS exact,
-    list_contains(?, algorithm) AS comparison_based, count(*) AS runs,
-    count(*) FILTER (scaled.error = original.error) AS identical_runs
-FROM own AS scaled JOIN own AS original USING (problem, algorithm, seed_set, run)
-WHERE scaled.transformation = 'y_scaling' AND original.transformation = 'original'
-GROUP BY ALL ORDER BY ALL
+SELECT *, list_contains(?, algorithm) AS comparison_based FROM scaling_controls_of(own) ORDER BY ALL
 """
 
 
@@ -57,24 +52,24 @@ def rank_shift_tables(
 
 
 def rank_shifts(runs: pl.DataFrame) -> pl.DataFrame:
-    """Return each instance's `rank_shift` from the original, and its problem's `rank_noise`.
+    """Return each instance's `rank_shift` from the recentred one, and its problem's `rank_noise`.
 
-    Both are mean absolute changes of an algorithm's rank, from the original's seed set 0.
+    Both are mean absolute changes of an algorithm's rank, from the recentred one's seed set 0.
     """
-    error = apply_threshold(pl.col("error"), OFFICIAL_THRESHOLD)
-    ranks = (
-        runs.group_by("problem", "instance", "seed_set", "algorithm")
-        .agg(error=error.sort())
-        .with_columns(pl.col("error").list.mean())
-        .with_columns(rank=pl.col("error").rank().over("problem", "instance", "seed_set"))
+    cell = ["problem", "instance", "seed_set"]
+    cells = runs.with_columns(cell=pl.struct(cell).rank("dense").cast(pl.String))
+    finals = final_results(Results(cells.select("algorithm", "error", problem="cell")))
+    ranks = rank_rows(finals).select("algorithm", "rank", cell="problem")
+    ranks = ranks.join(cells.select(*cell, "cell").unique(), on="cell")
+    base = ranks.filter(instance="recentred", seed_set=0).select(
+        "problem", "algorithm", base="rank"
     )
-    base = ranks.filter(instance="original", seed_set=0).select("problem", "algorithm", base="rank")
     changes = ranks.join(base, on=["problem", "algorithm"]).select(
         "problem", "instance", "seed_set", change=(pl.col("rank") - pl.col("base")).abs()
     )
     noise = changes.filter(pl.col("seed_set") > 0).group_by("problem")
     return (
-        changes.filter(pl.col("instance") != "original")
+        changes.filter(pl.col("instance") != "recentred")
         .group_by("problem", "instance")
         .agg(rank_shift=pl.col("change").mean())
         .join(noise.agg(rank_noise=pl.col("change").mean()), on="problem")

@@ -47,7 +47,7 @@ class RankShiftSettings(BaseModel):
         default=5,
         ge=1,
         le=100,
-        description="Further sets of runs on the original, which measure the noise in ranks.",
+        description="Further sets of runs on the recentred function, to measure rank noise.",
     )
     feature_set: str = Field(
         default="ela", description="The features whose shifts are set beside those of the ranks."

@@ -10,6 +10,8 @@ from ...transforms.objective import FloatArray
 
 #: Beyond this many digits two values differ by rounding noise, on which KS would reject.
 SIGNIFICANT_DIGITS = 12
+#: The column that each correction compares with alpha.
+TESTED_VALUE = {"none": "p_value", "benjamini-hochberg": "q_value"}
 _VALUES_AT_ONCE = 50_000
 _KNOWN_P_VALUES: dict[tuple[int, int, float], float] = {}
 

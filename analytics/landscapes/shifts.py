@@ -7,57 +7,59 @@ import polars as pl
 
 from ...models.warehouse import Warehouse
 from ...transforms.objective import FloatArray
-from .distances import benjamini_hochberg, compare_samples
+from .distances import TESTED_VALUE, benjamini_hochberg, compare_samples
 
+#: A feature has moved, or sets two problems apart, beyond this effect size.
+NOTICEABLE_EFFECT = 1.0
 _VALUES_AT_ONCE = 2_000_000
 
 _OWN = "FROM features WHERE study = $study AND problem = $problem AND feature_set = $features"
 # DoE2Vec has one fixed design, numbered 0, so its shift is a cosine and not a test over designs.
 _SETS = """
-SELECT DISTINCT feature_set FROM features
-WHERE study = ? AND problem = ? AND instance = 'original' AND sample = 1 ORDER BY ALL
+SELECT DISTINCT feature_set, instance
+FROM features JOIN base_instances USING (study, problem, instance)
+WHERE study = ? AND problem = ? AND sample = 1 ORDER BY ALL
 """
-_INSTANCES = f"SELECT DISTINCT instance {_OWN} AND instance <> 'original' ORDER BY instance"
+_INSTANCES = f"SELECT DISTINCT instance {_OWN} AND instance NOT IN ('original', 'recentred')"
 _VALUES = f"SELECT instance, feature, sample, value {_OWN} AND instance IN $instances"
 
-_SENSITIVITY = """
-SELECT transformation, feature, feature_set,
-    avg(rejected::INTEGER) AS sensitivity,
-    quantile_disc(abs(effect_size), 0.5) AS effect_size,
-    count(rejected) AS instances
-FROM feature_shifts JOIN instances USING (study, problem, instance)
-WHERE study = $study AND problem = $problem AND transformation <> 'official'
-GROUP BY ALL ORDER BY ALL
+_SENSITIVITY = f"""
+WITH shifts AS (
+    FROM feature_shifts JOIN instances USING (study, problem, instance)
+    WHERE study = ? AND problem = ?
+)
+FROM sensitivity_of('shifts', {NOTICEABLE_EFFECT})
+JOIN (SELECT DISTINCT feature, feature_set FROM shifts) USING (feature)
+ORDER BY transformation, feature
 """
 
 
 def feature_shifts(
     warehouse: Warehouse, study: str, problem: str, alpha: float = 0.05, correction: str = "none"
 ) -> pl.DataFrame:
-    """Compare each instance's features with the original's. Each feature set is corrected apart."""
+    """Compare each instance's features with the base's. Each feature set is corrected apart."""
+    unit = {"study": study, "problem": problem}
     parts = [
-        _shifts(
-            warehouse, {"study": study, "problem": problem, "features": name}, alpha, correction
-        )
-        for name in warehouse.read(_SETS, [study, problem])["feature_set"]
+        _shifts(warehouse, unit | {"features": name}, base, alpha, correction)
+        for name, base in warehouse.read(_SETS, [study, problem]).iter_rows()
     ]
     return pl.concat(parts)
 
 
 def _shifts(
-    warehouse: Warehouse, unit: dict[str, Any], alpha: float, correction: str
+    warehouse: Warehouse, unit: dict[str, Any], base: str, alpha: float, correction: str
 ) -> pl.DataFrame:
     """Compare one feature set, a few instances at a time."""
-    others = warehouse.read(_INSTANCES, unit)["instance"]
+    others = warehouse.read(_INSTANCES, unit)["instance"].sort()
     if others.is_empty():
         return pl.DataFrame()
 
     def read(instances: list[str]) -> pl.DataFrame:
         return warehouse.read(_VALUES, unit | {"instances": instances})
 
-    original = read(["original"])
-    features, samples = original["feature"].unique().to_list(), original["sample"].n_unique()
-    before = _as_array(original, ["original"], features, samples)
+    rows = read([base])
+    features, samples = rows["feature"].unique().to_list(), rows["sample"].n_unique()
+    before = _as_array(rows, [base], features, samples)
     parts = []
     for chunk in others.to_frame().iter_slices(max(1, _VALUES_AT_ONCE // before.size)):
         instances = chunk["instance"].to_list()
@@ -70,7 +72,7 @@ def _shifts(
         pl.concat(parts)
         .sort("p_value", descending=True)
         .with_columns(q_value=benjamini_hochberg(pl.col("p_value")).over("instance"))
-        .with_columns(rejected=pl.col("p_value" if correction == "none" else "q_value") < alpha)
+        .with_columns(rejected=pl.col(TESTED_VALUE[correction]) < alpha)
         .rename({"n": "original_values", "m": "instance_values", "undefined": "undefined_values"})
         .sort("instance", "feature")
         .with_columns(feature_set=pl.lit(unit["features"], pl.Categorical))
@@ -84,7 +86,7 @@ def _as_array(
     cells = rows.select(
         pl.col("instance").cast(pl.Enum(instances)).to_physical(),
         pl.col("feature").cast(pl.Enum(features)).to_physical(),
-        # Independent designs are numbered on from the original's, so this pairs either kind.
+        # Independent designs are numbered on from the base's, so this pairs either kind.
         (pl.col("sample") - 1) % samples,
     )
     values = np.full((len(instances), len(features), samples), np.nan)
@@ -93,5 +95,5 @@ def _as_array(
 
 
 def sensitivity(warehouse: Warehouse, study: str, problem: str) -> pl.DataFrame:
-    """Sum up the stored shifts by kind of transformation and feature."""
-    return warehouse.read(_SENSITIVITY, {"study": study, "problem": problem})
+    """Sum up the stored shifts by kind of transformation and feature, with the share `moved`."""
+    return warehouse.read(_SENSITIVITY, [study, problem])

@@ -1,4 +1,4 @@
-"""A study's map: UMAP fitted on the originals' features and applied to other instances."""
+"""A study's map: UMAP fitted on the problems as published, and applied to other instances."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from .layout import lay_out
 from .neighbors import FARTHEST, Neighbors, nearest
 from .scaling import FeatureRange
 from .settings import MapSettings
-from .vectors import ORIGINAL, Vectors, read_originals
+from .vectors import Vectors, read_samples
 
 _FEWEST_POINTS = 4
 
@@ -24,7 +24,7 @@ def map_tables(
 ) -> dict[str, pl.DataFrame]:
     """Return a study's rows of `maps`, `embeddings` and `map_clusters`."""
     with warehouse.reading():
-        originals = read_originals(warehouse, study, settings.feature_set)
+        originals = read_samples(warehouse, study, settings.feature_set)
         others = _read_others(warehouse, study, originals, settings)
         kinds = warehouse.read(
             "SELECT problem, instance, transformation FROM instances WHERE study = ?", [study]
@@ -38,23 +38,14 @@ def _read_others(
 ) -> Vectors:
     """Read the first samples of the other instances, a problem at a time to bound memory."""
     keys, values = [originals.keys.clear()], [originals.values[:0]]
-    # With independent designs, the other instances' samples do not start at 1.
+    # With independent designs, the transformed instances' samples do not start at 1.
     query = """
         SELECT problem, instance, sample, feature, value FROM features
-        WHERE study = $study AND problem = $problem AND feature_set = $set AND instance <> $original
-        AND sample < $samples + (
-            SELECT min(sample) FROM features WHERE study = $study AND problem = $problem
-            AND feature_set = $set AND instance <> $original
-        )
+        WHERE study = ? AND problem = ? AND feature_set = ? AND instance <> 'original'
+        QUALIFY sample < ? + min(sample) OVER (PARTITION BY instance)
     """
-    given = {
-        "study": study,
-        "set": settings.feature_set,
-        "original": ORIGINAL,
-        "samples": settings.samples,
-    }
     for problem in originals.problems:
-        rows = warehouse.read(query, given | {"problem": problem})
+        rows = warehouse.read(query, [study, problem, settings.feature_set, settings.samples])
         part = Vectors.from_long(rows, originals.names)
         keys.append(part.keys)
         values.append(part.values)

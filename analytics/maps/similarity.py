@@ -1,4 +1,4 @@
-"""Cosine similarity between problems, and between an instance and its original."""
+"""Cosine similarity between problems as published, and between an instance and its base."""
 
 import numpy as np
 import polars as pl
@@ -6,10 +6,13 @@ import polars as pl
 from ...models.warehouse import Warehouse
 from ...transforms.objective import FloatArray
 from .scaling import FeatureRange
-from .vectors import ORIGINAL, Vectors, read_originals
+from .vectors import Vectors, read_samples
 
 # Enough that equal vectors have a cosine of exactly 1.
 _DECIMALS = 12
+
+#: Problems that can be compared, each with a vector for every one of its instances.
+Group = dict[str, Vectors]
 
 
 def cosines(a: FloatArray, b: FloatArray) -> pl.DataFrame:
@@ -36,22 +39,28 @@ def similarity_tables(
 ) -> dict[str, pl.DataFrame]:
     """Return the rows of `similarity` and `instance_similarity`, without study and feature set."""
     with warehouse.reading():
+        query = "SELECT problem, instance FROM base_instances WHERE study = ?"
+        bases = dict(warehouse.read(query, [study]).iter_rows())
         if feature_set.startswith("doe2vec"):
-            groups = _doe2vec_vectors(warehouse, study, feature_set)
+            between = within = _doe2vec_vectors(warehouse, study, feature_set)
         else:
-            groups = [_scaled_vectors(warehouse, study, feature_set)]
-    if not groups:
+            between, within = _scaled_vectors(warehouse, study, feature_set)
+    # An upgraded warehouse lacks the originals until its features are brought up to date.
+    present = [len(_vector(vectors, "original")) for group in between for vectors in group.values()]
+    if not present or not all(present):
         return {}
     return {
-        "similarity": pl.concat(_between_problems(group) for group in groups),
+        "similarity": pl.concat(_between_problems(group) for group in between),
         "instance_similarity": pl.concat(
-            _to_original(problem, vectors) for group in groups for problem, vectors in group.items()
+            _to_base(problem, vectors, bases[problem])
+            for group in within
+            for problem, vectors in group.items()
         ),
     }
 
 
-def _between_problems(group: dict[str, Vectors]) -> pl.DataFrame:
-    originals = np.vstack([vectors.values[_is_original(vectors)] for vectors in group.values()])
+def _between_problems(group: Group) -> pl.DataFrame:
+    originals = np.vstack([_vector(vectors, "original") for vectors in group.values()])
     others = pl.Series("other_problem", list(group))
     return pl.concat(
         cosines(originals, vector).with_columns(others, problem=pl.lit(problem))
@@ -59,29 +68,36 @@ def _between_problems(group: dict[str, Vectors]) -> pl.DataFrame:
     )
 
 
-def _to_original(problem: str, vectors: Vectors) -> pl.DataFrame:
-    original = _is_original(vectors)
-    rows = vectors.keys.hstack(cosines(vectors.values, vectors.values[original]))
-    return rows.filter(~original).with_columns(problem=pl.lit(problem))
+def _to_base(problem: str, vectors: Vectors, base: str) -> pl.DataFrame:
+    rows = vectors.keys.hstack(cosines(vectors.values, _vector(vectors, base)))
+    compared = ~pl.col("instance").is_in(["original", base])
+    return rows.filter(compared).with_columns(problem=pl.lit(problem))
 
 
-def _is_original(vectors: Vectors) -> np.ndarray:
-    return (vectors.keys["instance"] == ORIGINAL).to_numpy()
+def _vector(vectors: Vectors, instance: str) -> FloatArray:
+    return vectors.values[(vectors.keys["instance"] == instance).to_numpy()]
 
 
-def _scaled_vectors(warehouse: Warehouse, study: str, feature_set: str) -> dict[str, Vectors]:
-    """Return each problem's instances, with every feature scaled over the study's originals."""
-    originals = read_originals(warehouse, study, feature_set)
-    ranges = FeatureRange.of(originals)
-    return {
-        problem: ranges.scale(_means(warehouse, study, problem, feature_set, originals.names))
+def _scaled_vectors(
+    warehouse: Warehouse, study: str, feature_set: str
+) -> tuple[list[Group], list[Group]]:
+    """Return one group twice: scaled over the study's originals, and over its base instances."""
+    originals = read_samples(warehouse, study, feature_set)
+    means = {
+        problem: _means(warehouse, study, problem, feature_set, originals.names)
         for problem in originals.problems
     }
 
+    def scaled_over(reference: Vectors) -> list[Group]:
+        ranges = FeatureRange.of(reference)
+        return [{problem: ranges.scale(vectors) for problem, vectors in means.items()}]
 
-def _doe2vec_vectors(
-    warehouse: Warehouse, study: str, feature_set: str
-) -> list[dict[str, Vectors]]:
+    return scaled_over(originals), scaled_over(
+        read_samples(warehouse, study, feature_set, base=True)
+    )
+
+
+def _doe2vec_vectors(warehouse: Warehouse, study: str, feature_set: str) -> list[Group]:
     """Return each problem's instances, in groups of problems that share their weights."""
     groups = warehouse.read(
         "SELECT list(problem ORDER BY problem) FROM feature_encoders "

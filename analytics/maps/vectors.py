@@ -10,7 +10,6 @@ from ...models.warehouse import Warehouse
 from ...transforms.objective import FloatArray
 
 ELA = "ela"
-ORIGINAL = "original"
 
 
 @dataclass(frozen=True)
@@ -50,11 +49,14 @@ class Vectors:
         return type(self)(self.keys.filter(keep), self.names, self.values[keep])
 
 
-def read_originals(warehouse: Warehouse, study: str, feature_set: str) -> Vectors:
-    """Read the features of every sample of the originals, keyed as in `embeddings`."""
+def read_samples(warehouse: Warehouse, study: str, feature_set: str, base: bool = False) -> Vectors:
+    """Read every sample of the originals, or of the base instances, keyed as in `embeddings`."""
     rows = warehouse.read(
-        "SELECT problem, instance, sample, feature, value FROM features "
-        "WHERE study = ? AND feature_set = ? AND instance = ?",
-        [study, feature_set, ORIGINAL],
+        """
+        SELECT problem, features.instance, sample, feature, value
+        FROM features JOIN base_instances AS base USING (study, problem)
+        WHERE study = ? AND feature_set = ? AND features.instance = if(?, base.instance, 'original')
+        """,
+        [study, feature_set, base],
     )
     return Vectors.from_long(rows)

@@ -9,7 +9,7 @@ import polars as pl
 
 from ..captioned import CaptionedTable
 from ..performance.analysis import Analysis, Tables
-from ..performance.overview import ranking_order
+from ..performance.overview import in_ranking_order
 from ..performance.results import problem_set
 
 
@@ -55,7 +55,7 @@ class Comparison:
     @cached_property
     def labels(self) -> dict[str, str]:
         """Each algorithm's label, in the order of the ranking."""
-        return {name: self.names[name] for name in ranking_order(self.tables)[1]}
+        return in_ranking_order(self.tables, self.names)
 
     def leaders(self, most: int) -> list[str]:
         """The focus, and then as many of the best others as make `most`."""

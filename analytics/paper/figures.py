@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ..captioned import with_footnote
+from ..performance.overview import has_rivals
 from ..performance.results import PAIR
 from ..performance.settings import OFFICIAL_THRESHOLD
 from ..report import diagrams, specs
@@ -67,11 +68,13 @@ def _figure(name: str, caption: str, columns: int, drawing: Any, rows: pl.DataFr
 
 
 def _critical_difference(comparison: Comparison) -> Iterator[PaperFigure]:
-    if len(comparison.labels) < 2:
+    if not has_rivals(comparison.tables):
         return
     test = comparison.tables["friedman_tests"].filter(scope="all").row(0, named=True)
-    ranks = comparison.tables["scores"].filter(
-        pl.col("algorithm").is_in(comparison.leaders(_MOST_RANKED)), scheme="mean_rank"
+    ranks = (
+        comparison.tables["scores"]
+        .drop_nulls("score")
+        .filter(pl.col("algorithm").is_in(comparison.leaders(_MOST_RANKED)), scheme="mean_rank")
     )
     labelled = ranks.select(pl.col("algorithm").replace(comparison.labels), mean_rank="score")
     rows = diagrams.rank_groups(labelled, test["critical_difference"])
@@ -82,7 +85,9 @@ def _critical_difference(comparison: Comparison) -> Iterator[PaperFigure]:
     )
     for columns, width in WIDTHS.items():
         inner = max(70, width - 2 * _label_width(rows))
-        drawing = diagrams.critical_difference(rows, len(comparison.labels), inner, step=9, bar=4)
+        drawing = diagrams.critical_difference(
+            rows, len(comparison.analysis.matrix.algorithms), inner, step=9, bar=4
+        )
         yield _figure("critical_difference", caption, columns, drawing, rows)
 
 

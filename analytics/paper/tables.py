@@ -5,7 +5,7 @@ import polars as pl
 from scipy.stats import norm
 
 from ...transforms.wording import counted
-from ..captioned import CaptionedTable
+from ..captioned import CaptionedTable, fixed
 from ..performance import overview
 from ..performance.official import RUN_SCHEMES
 from ..performance.paper_tables import paper_tables
@@ -18,7 +18,7 @@ def section_tables(comparison: Comparison) -> list[CaptionedTable]:
     problems = comparison.analysis.results.problems
     by_function = paper_tables(tables, problems, *subject, one_tally=True)
     tests = []
-    if len(labels) > 1:
+    if overview.has_rivals(tables):
         tests = [_friedman(comparison), overview.signed_rank_table(tables, *subject)]
     return [
         *tests[:1],
@@ -59,7 +59,7 @@ def _friedman(comparison: Comparison) -> CaptionedTable:
         {
             "algorithm": [labels[name] for name in matrix.algorithms],
             "place": pl.Series(matrix.mean_ranks).rank("min"),
-            **{title: overview.fixed(pl.Series(means), 2) for title, means in ranks.items()},
+            **{title: fixed(pl.Series(means), 2) for title, means in ranks.items()},
             "p": pl.Series(p, nan_to_null=True),
             "Holm p": pl.Series(holm, nan_to_null=True),
         }
@@ -89,7 +89,7 @@ def _scores(comparison: Comparison) -> list[CaptionedTable]:
         )
         places = 1 if scheme in RUN_SCHEMES else 2
         # A sum of errors can be too large for a fixed number of decimals.
-        numbers = [overview.fixed(c, places) for c in rows[:, 2:] if c.abs().max() < 1e12]  # pyright: ignore
+        numbers = [fixed(c, places) for c in rows[:, 2:] if c.abs().max() < 1e12]  # pyright: ignore
         rows = rows.with_columns(pl.col("algorithm").replace(comparison.labels), *numbers)
         notes = overview.note_lines(
             tables["analysis_notes"].filter(topic=scheme), comparison.labels

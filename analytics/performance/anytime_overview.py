@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from ...transforms.wording import counted, span
-from ..captioned import CaptionedTable
+from ..captioned import CaptionedTable, fixed
 from .analysis import Tables
 from .anytime import COARSE_ERT
-from .overview import Labels, fixed, note_lines
+from .overview import Labels, note_lines
 from .results import PAIR, problem_set
 from .settings import AnalysisSettings
 

@@ -1,7 +1,7 @@
-"""Means, rounding and ranks under which equal results stay equal."""
+"""Rounding and ranks of arrays, for resampled runs and curves.
 
-import math
-import statistics
+They follow the macros `rounded_to`, `is_tie` and `with_ranks`, and a test holds them to those.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,27 +10,7 @@ Floats = NDArray[np.float64]
 
 _DOUBLE_DIGITS = 15
 _LARGEST_EXPONENT = 308
-_LARGEST_SUMMAND = 1e290
-
-
-def exact_mean(values: Floats) -> float:
-    """The mean, summed without error, so that neither order nor count can split a tie."""
-    items = values.tolist()
-    if np.abs(values).max() > _LARGEST_SUMMAND:
-        return float(statistics.mean(items))
-    # The exact remainder undoes the rounding of the sum, far faster than fractions do.
-    rough = math.fsum(items) / len(items)
-    return rough + math.fsum(items + [-rough] * len(items)) / len(items)
-
-
-def sample_deviation(values: Floats, mean: float) -> float | None:
-    """The standard deviation with n - 1, or None for a single or an infinite value."""
-    if len(values) < 2 or not np.isfinite(values).all():
-        return None
-    deviations = values - mean
-    # Scaled first, because the square of a diverged run's error overflows.
-    scale = float(np.abs(deviations).max()) or 1.0
-    return scale * float(np.sqrt(np.square(deviations / scale).sum() / (len(values) - 1)))
+_ROUNDING = 1e-12
 
 
 def quantile(ordered: Floats, share: float) -> Floats:
@@ -67,8 +47,31 @@ def _shift_point(values: Floats, places: Floats) -> Floats:
     return np.where(places >= 0, values * power, values / power)
 
 
-def average_ranks(values: Floats) -> Floats:
-    """Rank along the last axis from 1 for the lowest; equal values share their mean rank."""
-    from scipy.stats import rankdata
+def average_ranks(values: Floats, tolerance: float | None = None) -> Floats:
+    """Rank along the last axis from 1 for the lowest. Neighbours that tie share their mean rank.
 
-    return np.asarray(rankdata(values, axis=-1), dtype=float)
+    They tie if they differ by at most `tolerance`, or by rounding. With None, only equal ones do.
+    """
+    order = np.argsort(values, axis=-1)
+    ascending = np.take_along_axis(values, order, axis=-1)
+    lower, upper = ascending[..., :-1], ascending[..., 1:]
+    ties = lower == upper
+    if tolerance is not None:
+        with np.errstate(invalid="ignore", over="ignore"):
+            gaps = upper - lower
+        rounding = _ROUNDING * np.maximum(-lower, upper)
+        ties |= np.isfinite(gaps) & (gaps <= np.maximum(tolerance, rounding))
+    opens = np.ones(values.shape, bool)
+    opens[..., 1:] = ~ties
+    starts = np.flatnonzero(opens)
+    sizes = np.diff(starts, append=values.size)
+    shared = starts % max(values.shape[-1], 1) + (sizes + 1) / 2
+    ranks = np.empty(values.shape)
+    np.put_along_axis(ranks, order, np.repeat(shared, sizes).reshape(values.shape), axis=-1)
+    return ranks
+
+
+def ranks_among(results: Floats, rivals: Floats, tolerance: float | None) -> Floats:
+    """The rank that each of some results would have, if it alone joined the rivals."""
+    fields = np.column_stack([results, np.tile(rivals, (len(results), 1))])
+    return average_ranks(fields, tolerance)[:, 0]

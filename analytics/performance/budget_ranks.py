@@ -32,13 +32,14 @@ def ranks_by_budget(
         latest = progress.latest(budgets)
         started &= (latest >= 0).all(axis=0)
         recent &= _is_recent(progress, latest, budgets).all(axis=0)
-        best = progress.best[latest]
-        if progress.runs["measure"][0] == "error":
+        best, measure = progress.best[latest], progress.runs["measure"][0]
+        if measure == "error":
             shares = progress.totals(targets_reached(best) / len(TARGETS))
             reached.append(shares.T / progress.counts)
             if settings.threshold:
                 best = np.where((best >= LOWEST_ERROR) & (best <= settings.threshold), 0, best)
-        ranks.append(average_ranks(round_significant(_means(progress, best).T, settings.digits)))
+        means = round_significant(_means(progress, best).T, settings.digits)
+        ranks.append(average_ranks(means, settings.tolerance(measure)))
     algorithms, kept = problems[0].runs["algorithm"].unique(maintain_order=True), started & recent
     rows = pl.DataFrame({"evaluations": budgets[kept]}).join(
         algorithms.to_frame(), how="cross", maintain_order="left_right"

@@ -18,18 +18,23 @@ _TRACE = ["run", "checkpoint", "evaluations", "result"]
 _CURVE = ["mean", *_QUARTILES]
 
 
-def curve_tables(results: Results, threshold: float) -> tuple[dict[str, pl.DataFrame], list[Note]]:
+def curve_tables(
+    results: Results, threshold: float, field: list[str]
+) -> tuple[dict[str, pl.DataFrame], list[Note]]:
     """The tables `fixed_budget_curves` and `ecdf_curves`, where checkpoints allow them.
 
     A run's result at a budget is that of its last checkpoint within it. One algorithm's curves
     on one problem set share their budgets: the recorded ones, thinned to 64 on a log scale.
+    Only the algorithms of the `field` get an ECDF.
     """
     traces = _traces(results, threshold)
     notes = _without_checkpoints(results, traces)
     if traces.is_empty():
         return {}, notes
-    everyone = pl.len().over("problem") == pl.col("algorithm").n_unique().over("problem_set")
-    traces = traces.with_columns(in_ecdf=everyone & (pl.col("measure") == "error"))
+    ranked = pl.col("algorithm").is_in(field)
+    entrants = pl.col("algorithm").filter(ranked).n_unique().over("problem_set")
+    everyone = ranked.sum().over("problem") == entrants
+    traces = traces.with_columns(in_ecdf=ranked & everyone & (pl.col("measure") == "error"))
     fixed, ecdf = zip(
         *map(_set_curves, traces.partition_by("algorithm", "problem_set")), strict=True
     )
@@ -39,7 +44,7 @@ def curve_tables(results: Results, threshold: float) -> tuple[dict[str, pl.DataF
 def _traces(results: Results, threshold: float) -> pl.DataFrame:
     """One row per algorithm and problem, with its checkpoints as lists."""
     problems = results.problems.select("problem", problem_set()).join(
-        problem_measures(results), on="problem"
+        problem_measures(results), on="problem", maintain_order="left"
     )
     slices = list(results.checkpoints.iter_slices(_ROWS_AT_ONCE)) or [results.checkpoints]
     keys = [*PAIR, "problem_set", "measure"]

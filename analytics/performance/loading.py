@@ -1,14 +1,17 @@
 """A collection's results, settings, labels and ranks in the warehouse."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
+from ...models import reference
 from ...models.change import Change
+from ...models.shards import read_checkpoints
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
-from ...transforms.readers.layouts.logs import LOG_LAYOUTS
 from .official import RUN_SCHEMES, suites_scored_by
 from .pooling import pool_instances
-from .ranks import RankMatrix, rank_matrix
+from .ranks import RankMatrix, rank_subset
 from .results import SCHEMAS, Results
 from .settings import AnalysisSettings
 
@@ -77,29 +80,46 @@ def load_results(
         query = f"SELECT {columns} FROM {table} WHERE collection = ? AND {condition}"
         return warehouse.read(query, [collection, *values])
 
-    suites = [suite.name for suite in suites_scored_by(*RUN_SCHEMES) if for_scores]
-    scored = "problem IN (SELECT problem FROM problems WHERE list_contains(?::TEXT[], suite))"
     with warehouse.reading():
-        results = Results(
-            runs=read("runs"),
-            checkpoints=read("checkpoints")
-            if all_checkpoints
-            else read("checkpoints", scored, suites),
-            summaries=read("summaries"),
-            run_diagnostics=read("run_diagnostics"),
-            problems=warehouse.read(f"SELECT {', '.join(SCHEMAS['problems'])} FROM problems"),
-            origins=warehouse.read(_LOGGED, [collection, list(LOG_LAYOUTS)]),
+        tables = {name: read(name) for name in ("runs", "summaries", "run_diagnostics")}
+        problems = warehouse.read(f"SELECT {', '.join(SCHEMAS['problems'])} FROM problems")
+        suites = [suite.name for suite in suites_scored_by(*RUN_SCHEMES) if for_scores]
+        scored = problems.filter(pl.col("suite").is_in(suites)).join(
+            tables["runs"], on="problem", how="semi"
         )
+        if all_checkpoints:
+            from ...transforms.readers.layouts.logs import LOG_LAYOUTS
+
+            tables["checkpoints"] = read("checkpoints")
+            tables["origins"] = warehouse.read(_LOGGED, [collection, list(LOG_LAYOUTS)])
+        elif scored.height:
+            keys = scored["problem"].to_list()
+            tables["checkpoints"] = read("checkpoints", "problem IN (SELECT unnest(?))", keys)
+    results = Results(**tables, problems=problems)
     return pool_instances(results) if pooled else results
 
 
-def load_rank_matrix(warehouse: Warehouse, collection: str) -> RankMatrix:
-    """Return a collection's stored ranks as a matrix, which is empty if nothing is ranked."""
+def load_shipped_results(units: pl.DataFrame, checkpoints: bool = False) -> Results:
+    """Read the shipped runs of some rows of `reference.index`, as one collection."""
+    return Results(
+        runs=reference.runs(units),
+        checkpoints=read_checkpoints(units) if checkpoints else pl.DataFrame(),
+        problems=pl.read_parquet(reference.table_files()["problems"], glob=False),
+    )
+
+
+def load_rank_matrix(
+    warehouse: Warehouse, collection: str, algorithms: Sequence[str] = ()
+) -> RankMatrix:
+    """Return a collection's stored ranks, or rank some of its algorithms among themselves."""
+    if algorithms:
+        results = load_results(warehouse, collection, for_scores=False)
+        return rank_subset(results, algorithms, load_settings(warehouse, collection))
     query = """
-        SELECT algorithm, problem, mean_error AS mean
+        SELECT algorithm, problem, measure, mean_error, rank
         FROM ranks LEFT JOIN problems USING (problem)
         WHERE collection = ?
         ORDER BY suite NULLS FIRST, dimension NULLS FIRST, variant NULLS FIRST,
             function NULLS FIRST, problem
     """
-    return rank_matrix(warehouse.read(query, [collection]))
+    return RankMatrix.of(warehouse.read(query, [collection]))

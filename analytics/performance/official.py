@@ -12,7 +12,7 @@ from .notes import Note, some_problems
 from .races import accuracy_and_speed, run_histories, u_scores
 from .ranks import disagreements, missing_problems, rank_matrix
 from .results import PAIR, RUN, Results, final_results
-from .settings import AnalysisSettings
+from .settings import OFFICIAL, AnalysisSettings
 
 # Each dimension's weight in tenths: sums of ranks then stay exact, and equal ones equal.
 _WEIGHTS = {
@@ -31,7 +31,7 @@ SCHEMES = (*_WEIGHTS, *RUN_SCHEMES)
 class OfficialScores(NamedTuple):
     """The terms of each scheme that applies, by `algorithm`, `scheme`, `part` and `value`.
 
-    The part ``score`` is the score itself.
+    The part ``score`` is the score itself. `problems` says how many it covers.
     """
 
     parts: pl.DataFrame
@@ -41,7 +41,7 @@ class OfficialScores(NamedTuple):
 def official_scores(
     results: Results, settings: AnalysisSettings, equal_runs: bool = False
 ) -> OfficialScores:
-    """Score the collection by the scheme of each suite whose scored problems it holds.
+    """Score the field by the scheme of each suite whose scored problems it holds.
 
     A scheme is withheld, with the reason, unless all algorithms have the same problems, and on each
     the same number of runs and the same budget as far as those are known. With `equal_runs`, the
@@ -50,20 +50,20 @@ def official_scores(
     schema = {"algorithm": pl.String, "scheme": pl.String, "part": pl.String, "value": pl.Float64}
     rows, notes = [], []
     for scheme in SCHEMES:
-        scored = _scored_part(results, scheme)
-        if scored.problems.is_empty():
+        if not (keys := _scored_problems(results, scheme)):
             continue
+        scored = _scored_part(results, keys, scheme)
         if equal_runs:
             scored, remarks = _with_equal_runs(scored, scheme)
             notes += remarks
         parts, remarks = _score(scored, results.algorithms, scheme, settings)
         notes += remarks
         rows += [
-            (algorithm, scheme, part, float(value))
+            (algorithm, scheme, part, float(value), len(keys))
             for part, values in parts.items()
             for algorithm, value in zip(results.algorithms, values, strict=True)
         ]
-    return OfficialScores(pl.DataFrame(rows, schema=schema, orient="row"), notes)
+    return OfficialScores(pl.DataFrame(rows, schema | {"problems": pl.Int64}, orient="row"), notes)
 
 
 def suites_scored_by(*schemes: str) -> list[Suite]:
@@ -85,11 +85,14 @@ def pairwise_wins(runs: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _scored_part(results: Results, scheme: str) -> Results:
+def _scored_problems(results: Results, scheme: str) -> list[str]:
     wanted = {(suite.name, *pair) for suite in suites_scored_by(scheme) for pair in suite.scored}
     listed = results.problems.select("problem", "suite", "function", "dimension")
-    keys = [key for key, *place in listed.rows() if tuple(place) in wanted]
-    scored = pl.col("problem").is_in(pl.Series(keys, dtype=pl.String).implode())
+    return [key for key, *place in listed.rows() if tuple(place) in wanted]
+
+
+def _scored_part(results: Results, keys: list[str], scheme: str) -> Results:
+    scored = pl.col("problem").is_in(keys)
     return Results(
         problems=results.problems,
         runs=results.runs.filter(scored),
@@ -112,7 +115,7 @@ def _with_equal_runs(scored: Results, scheme: str) -> tuple[Results, list[Note]]
 def _score(
     scored: Results, algorithms: list[str], scheme: str, settings: AnalysisSettings
 ) -> tuple[dict[str, Floats], list[Note]]:
-    finals = final_results(scored)
+    finals = final_results(scored, OFFICIAL)
     if obstacles := _reasons_to_withhold(scored, finals, algorithms, scheme):
         return {}, obstacles
     if scheme == "cec2022":
@@ -198,7 +201,7 @@ def _error_and_rank_score(
     if scheme == "cec2017":
         name, errors = "se", matrix.means
     else:
-        best = rank_matrix(finals.with_columns(mean="best")).means
+        best = finals["best"].to_numpy().reshape(matrix.means.shape)
         name, errors = "sne", _ratio(best, best.max(axis=1, keepdims=True)) * (best > 0)
     error_sum = np.sort(weights / 10 * errors, axis=0).sum(axis=0)
     rank_sum = (weights * matrix.ranks).sum(axis=0) / 10

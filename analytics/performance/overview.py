@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from ...models.memory import evaluate
 from ...transforms.wording import counted
-from ..captioned import CaptionedTable
+from ..captioned import CaptionedTable, fixed
 from .analysis import Tables
 from .official import RUN_SCHEMES, suites_scored_by
 from .settings import AnalysisSettings
@@ -30,7 +31,7 @@ def note_lines(notes: pl.DataFrame, labels: Labels) -> list[str]:
 
 
 def ranking_order(tables: Tables) -> tuple[str, list[str]]:
-    """The scheme that sets the ranking's order, and the algorithms in that order.
+    """The scheme that sets the ranking's order, and the ranked algorithms in that order.
 
     It is the official score of a whole competition, if that is all there is, else the mean rank.
     """
@@ -44,16 +45,34 @@ def ranking_order(tables: Tables) -> tuple[str, list[str]]:
         if problems.str.starts_with(f"{suite.name}_").all()
     )
     scheme = next(whole, "mean_rank")
-    return scheme, scores.filter(scheme=scheme).sort("place", "algorithm")["algorithm"].to_list()
+    ranked = scores.filter(scheme=scheme).drop_nulls("place").sort("place", "algorithm")
+    return scheme, ranked["algorithm"].to_list()
 
 
-def ranking_table(tables: Tables, labels: Labels, settings: AnalysisSettings) -> CaptionedTable:
-    """Mean ranks with their intervals, official scores, and the notes on both."""
+def in_ranking_order(tables: Tables, labels: Labels) -> dict[str, str]:
+    """The labels in the order of the ranking. The entrants that are listed apart come last."""
+    return {name: labels[name] for name in (*ranking_order(tables)[1], *sorted(labels))}
+
+
+def has_rivals(tables: Tables) -> bool:
+    """Whether two algorithms or more are ranked."""
+    return tables["ranks"]["algorithm"].n_unique() > 1
+
+
+def ranking_table(
+    tables: Tables, labels: Labels, settings: AnalysisSettings, focus: str | None = None
+) -> CaptionedTable:
+    """Mean ranks with their intervals, official scores, and the notes on both.
+
+    Args:
+        labels: Each algorithm's label, in the order of the rows.
+        focus: An algorithm whose wins, ties and losses against each of the others are shown too.
+    """
     scores, margin = tables["scores"], tables["oracle_margins"].row(0, named=True)
-    scheme, order = ranking_order(tables)
+    scheme, order = ranking_order(tables)[0], pl.DataFrame({"algorithm": list(labels)})
     by_scheme = {
-        name: pl.DataFrame({"algorithm": order}).join(rows, on="algorithm", maintain_order="left")
-        for (name,), rows in scores.partition_by("scheme", as_dict=True).items()
+        name: order.join(rows, on="algorithm", how="left", maintain_order="left")
+        for (name,), rows in scores.sort("scheme").partition_by("scheme", as_dict=True).items()
     }
     means = by_scheme.pop("mean_rank")
     level = f"{100 * (1 - settings.alpha):g}%"
@@ -66,22 +85,47 @@ def ranking_table(tables: Tables, labels: Labels, settings: AnalysisSettings) ->
         ),
         fixed(means["score"], 4).alias("mean rank"),
         *(fixed(means[end], 2).alias(f"{level} {end}") for end in ("low", "high")),
+        pl.col("problems").fill_null(0),
     )
     by = "mean rank" if scheme == "mean_rank" else f"{scheme} score"
     caption = f"Ranking by {by}; mean ranks over {counted(margin['problems'], 'problem')}"
-    remarks = [*friedman_lines(tables), *_oracle_lines(margin, labels)]
+    remarks = [
+        f"The {name} score covers {counted(own['problems'][0], 'problem')}."
+        for name, own in by_scheme.items()
+    ]
+    if focus and has_rivals(tables) and (wins := _wins(tables, focus)).height:
+        tally = wins.select(
+            algorithm="rival", tally=pl.format("{}/{}/{}", "wins", "ties", "losses")
+        )
+        tallies = order.join(tally, on="algorithm", how="left", maintain_order="left")
+        rows = rows.with_columns(tallies["tally"].alias("W/T/L"))
+        remarks.append(
+            f"W/T/L: the wins, ties and losses of {labels[focus]} against each rival, by "
+            "Mann-Whitney on each problem."
+        )
+    remarks += [*friedman_lines(tables), *_oracle_lines(margin, labels)]
+    remarks += [
+        f"On its {counted(held, 'problem')}, {labels[name]} would have a mean rank of {rank:.2f}."
+        for name, held, rank in means["algorithm", "problems", "partial_mean_rank"].rows()
+        if rank is not None
+    ]
     notes = tables["analysis_notes"].filter(~pl.col("topic").is_in(["tests", "anytime"]))
     return CaptionedTable("ranking", caption, rows, remarks + note_lines(notes, labels))
 
 
 def friedman_lines(tables: Tables) -> list[str]:
-    if "friedman_tests" not in tables:
+    if not has_rivals(tables):
         return []
     test = tables["friedman_tests"].filter(scope="all").row(0, named=True)
     return [
         f"Friedman: statistic {test['statistic']:.2f}, p = {test['p_value']:.3g}; "
         f"critical difference {test['critical_difference']:.3f} at {test['alpha']:g}."
     ]
+
+
+def _wins(tables: Tables, focus: str) -> pl.DataFrame:
+    tests = tables["problem_tests"].filter(algorithm=focus).with_columns(field=0)
+    return evaluate("SELECT * EXCLUDE (field, algorithm) FROM field_wins(tests)", tests=tests)
 
 
 def _oracle_lines(margin: dict, labels: Labels) -> list[str]:
@@ -99,21 +143,9 @@ def _oracle_lines(margin: dict, labels: Labels) -> list[str]:
 
 def win_table(tables: Tables, labels: Labels, focus: str, alpha: float) -> CaptionedTable:
     """The focus algorithm's wins, ties and losses against each rival, in the order of `labels`."""
-    outcome = pl.col("outcome")
-    counts = (
-        tables["problem_tests"]
-        .filter(algorithm=focus)
-        .group_by("rival")
-        .agg(
-            wins=(outcome == "win").sum(),
-            ties=(outcome == "tie").sum(),
-            losses=(outcome == "loss").sum(),
-            effect=pl.col("effect_size").mean(),
-        )
-    )
-    counts = _in_order(counts, labels)
-    rows = counts.drop("effect").with_columns(
-        _labelled("rival", labels), fixed(counts["effect"], 3).alias("mean A")
+    counts = _in_order(_wins(tables, focus), labels)
+    rows = counts.drop("effect_size").with_columns(
+        _labelled("rival", labels), fixed(counts["effect_size"], 3).alias("mean A")
     )
     remarks = [
         f"Mann-Whitney at {alpha:g}, Holm-corrected over the rivals on each problem. "
@@ -142,7 +174,7 @@ def signed_rank_table(tables: Tables, labels: Labels, focus: str, alpha: float) 
     )
     remark = (
         f"Wilcoxon signed-rank on mean errors at {alpha:g}, Holm-corrected over the rivals. "
-        f"R+ counts for {labels[focus]}; equal means are left out."
+        f"R+ counts for {labels[focus]}; means that tie are left out."
     )
     caption = f"{labels[focus]} against each rival, across problems"
     return CaptionedTable("signed_ranks", caption, rows, [remark])
@@ -185,8 +217,3 @@ def _labelled(column: str, labels: Labels) -> pl.Expr:
 
 def _in_order(tests: pl.DataFrame, labels: Labels) -> pl.DataFrame:
     return tests.sort(pl.col("rival").cast(pl.Enum(list(labels))))
-
-
-def fixed(numbers: pl.Series, places: int) -> pl.Series:
-    """Keep a number a number, but one that every format prints with these decimal places."""
-    return numbers.round(places).cast(pl.Decimal(scale=places))

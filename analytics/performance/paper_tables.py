@@ -25,7 +25,7 @@ def paper_tables(
     """On the focus algorithm's problems: everyone's mean ± std with marks, then its own statistics.
 
     Args:
-        tables: At least `run_statistics`, and `problem_tests` if there is a rival.
+        tables: At least `ranks` and `run_statistics`, and `problem_tests` if there is a rival.
         problems: `Results.problems`.
         labels: Each algorithm's label, in the order of the columns.
         focus: The algorithm that the marks are about. It comes first.
@@ -49,7 +49,7 @@ def paper_tables(
                 f"Mean ± standard deviation of the final {measure} on {title}",
                 _means(rows, cells, ordered, one_tally),
                 [legend + " The lowest mean is in bold." * one_tally] if len(labels) > 1 else [],
-                bold=_lowest(tables["run_statistics"], rows["problem"].to_list(), list(ordered)),
+                bold=_lowest(tables["ranks"], rows["problem"].to_list(), list(ordered)),
             )
         )
         caption = f"Final {measure} of {labels[focus]} on {title}"
@@ -83,11 +83,11 @@ def _cells(tables: Tables, focus: str) -> dict[tuple[str, str], tuple[str, str |
 
 
 def _lowest(
-    statistics: pl.DataFrame, problems: list[str], algorithms: list[str]
+    ranks: pl.DataFrame, problems: list[str], algorithms: list[str]
 ) -> frozenset[tuple[int, int]]:
-    """The cells of each problem's lowest mean, if there is a rival."""
-    best = statistics.filter(
-        (pl.col("mean") == pl.min("mean")).over("problem"), pl.col("problem").is_in(problems)
+    """The cells of each problem's lowest rank, if there is a rival."""
+    best = ranks.filter(
+        (pl.col("rank") == pl.min("rank")).over("problem"), pl.col("problem").is_in(problems)
     )
     places = best.select("problem", "algorithm").rows() if len(algorithms) > 1 else []
     return frozenset((problems.index(key), 1 + algorithms.index(name)) for key, name in places)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ...models.memory import evaluate
 from ...transforms.suites import all_suites, split_key
 from ...transforms.wording import counted, listing
 from ..captioned import scientific
 from .analysis import Tables
-from .overview import Labels, note_lines
+from .overview import Labels, has_rivals, note_lines
 
 _PROBLEMS_NAMED = 3
 _RIVALS_NAMED = 20
@@ -25,14 +26,14 @@ def placement_lines(tables: Tables, labels: Labels, focus: str) -> list[str]:
     own = pl.col("algorithm").is_null() | (pl.col("algorithm") == focus)
     cautions = tables["analysis_notes"].filter(own, pl.col("topic").is_in(["runs", "ranks"]))
     lines = [*note_lines(cautions, labels), *_places(tables, labels, focus)]
-    if len(labels) > 1:
+    if has_rivals(tables):
         lines += [_tests(tables, labels, focus), *_weak_points(tables["ranks"], labels, focus)]
     return lines
 
 
 def _places(tables: Tables, labels: Labels, focus: str) -> Iterator[str]:
     scores, problems = tables["scores"], tables["ranks"]["problem"].n_unique()
-    means = scores.filter(scheme="mean_rank").sort("score", "algorithm")
+    means = scores.filter(scheme="mean_rank").drop_nulls("score").sort("score", "algorithm")
     leader = means.row(0, named=True)
     own = means.filter(algorithm=focus).row(0, named=True)
     yield (
@@ -51,7 +52,7 @@ def _places(tables: Tables, labels: Labels, focus: str) -> Iterator[str]:
 def _tests(tables: Tables, labels: Labels, focus: str) -> str:
     tests = tables["signed_rank_tests"].filter(algorithm=focus, scope="all")
     outcomes = dict(tests.select("rival", "outcome").iter_rows())
-    words = {"win": "better than", "tie": "not told apart from", "loss": "worse than"}
+    words = {"win": "better than", "tie": "not significantly different from", "loss": "worse than"}
     parts = [
         f"{words[outcome]} {listing(rivals, _RIVALS_NAMED)}"
         for outcome in words
@@ -61,7 +62,8 @@ def _tests(tables: Tables, labels: Labels, focus: str) -> str:
 
 
 def _weak_points(ranks: pl.DataFrame, labels: Labels, focus: str) -> Iterator[str]:
-    best = ranks.sort("rank", "algorithm").unique("problem", keep="first")
+    best = evaluate("FROM field_oracle(ranks)", ranks=ranks.with_columns(field=0))
+    best = ranks.join(best, on=["algorithm", "problem"], how="semi")
     own = ranks.filter(algorithm=focus).join(best, on="problem", suffix="_best")
     kinds = pl.Series("kind", map(_problem_class, own["problem"]), pl.String)
     by_kind = own.with_columns(kinds).drop_nulls("kind").group_by("kind").agg(pl.mean("rank"))

@@ -46,9 +46,10 @@ def pool_instances(results: Results) -> Results:
 def _moves(results: Results) -> pl.DataFrame:
     """Each `problem` that is pooled, its `pooled` key, and the `offset` of its runs' numbers."""
     last = pl.col("last")
+    has_errors = (pl.col("error").is_not_null() | pl.col("value").is_null()).all()
     return (
         results.runs.group_by("problem")
-        .agg(last=pl.col("run").max().fill_null(0), has_errors=~pl.col("error").has_nulls())
+        .agg(last=pl.col("run").max().fill_null(0), has_errors=has_errors)
         .join(results.problems, on="problem")
         .with_columns(pooled=pl.coalesce("pooled_problem", "problem"))
         .sort("pooled", "instance_number")

@@ -1,12 +1,13 @@
 """The scores of CEC 2024 to 2026, which compare whole runs on speed as well as on accuracy."""
 
+import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from .arithmetic import Floats, average_ranks, exact_mean
+from .arithmetic import Floats, average_ranks
 from .notes import Note, some_problems
 from .results import PAIR, RUN, Results, apply_threshold
 from .settings import OFFICIAL_THRESHOLD
@@ -33,7 +34,7 @@ def u_points(errors: Floats) -> Floats:
     come first, by the checkpoint at which they reached it. The others follow by final error.
     """
     finals, last = errors[:, -1], errors.shape[1] - 1
-    reached = errors <= exact_mean(finals)
+    reached = errors <= statistics.mean(finals.tolist())
     early = reached[:, last - 1]
     order = np.where(early, reached.argmax(axis=1), last + average_ranks(finals))
     return average_ranks(-order)

@@ -1,69 +1,68 @@
-"""The rank matrix: every algorithm's rank on every problem that all of them have."""
+"""The rank matrix: the field's ranks on its problems, and the notes that go with them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import polars as pl
 
+from ...models.memory import evaluate
 from ...transforms.suites.optimum import LOWEST_ERROR
 from ...transforms.wording import span
-from .arithmetic import Floats, average_ranks, round_significant
+from .arithmetic import Floats
 from .notes import Note, some_problems
-from .results import PAIR, Results
-from .settings import OFFICIAL_THRESHOLD
+from .results import PAIR, Results, final_results, in_order
+from .settings import OFFICIAL_THRESHOLD, AnalysisSettings
 
 
 @dataclass(frozen=True)
 class RankMatrix:
     """Mean results and their ranks, both of shape (problems, algorithms).
 
-    Rank 1 is the lowest mean, and ties are averaged. Algorithms are in order of name.
+    Algorithms are in order of name. `measures` says of each problem whether its results are errors.
     """
 
     problems: list[str]
     algorithms: list[str]
     means: Floats
     ranks: Floats
+    measures: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, ranks: pl.DataFrame) -> Self:
+        """Take rows like those of the table `ranks`. The problems keep their order."""
+        rows = in_order(ranks, ranks)
+        problems = rows.unique("problem", keep="first", maintain_order=True)
+        names = sorted(rows["algorithm"].unique())
+        means, numbers = (
+            rows[column].to_numpy().reshape(problems.height, len(names))
+            for column in ("mean_error", "rank")
+        )
+        return cls(problems["problem"].to_list(), names, means, numbers, [*problems["measure"]])
 
     @property
     def mean_ranks(self) -> Floats:
         """Each algorithm's mean rank. Sums of halves are exact, so equal ones are equal."""
         return self.ranks.mean(axis=0)
 
-    def table(self) -> pl.DataFrame:
-        """One row per problem and algorithm, with `mean_error` and `rank`."""
-        return pl.DataFrame(
-            {
-                "algorithm": self.algorithms * len(self.problems),
-                "problem": [problem for problem in self.problems for _ in self.algorithms],
-                "mean_error": self.means.ravel(),
-                "rank": self.ranks.ravel(),
-            },
-            schema_overrides=dict.fromkeys(PAIR, pl.String),
-        )
+
+def rank_rows(finals: pl.DataFrame) -> pl.DataFrame:
+    """Rank rows of `final_results` by the macro `field_ranks`. The problems keep their order."""
+    return in_order(evaluate("FROM field_ranks(finals)", finals=finals.drop("sample")), finals)
 
 
-def rank_matrix(
-    finals: pl.DataFrame, digits: int | None = None, algorithms: Sequence[str] | None = None
+def rank_matrix(finals: pl.DataFrame) -> RankMatrix:
+    """Rank rows of `final_results`, as a matrix."""
+    return RankMatrix.of(rank_rows(finals))
+
+
+def rank_subset(
+    results: Results, algorithms: Sequence[str], settings: AnalysisSettings
 ) -> RankMatrix:
-    """Rank mean results on the problems that every algorithm has, in their order of appearance.
-
-    Args:
-        finals: One row per `algorithm` and `problem`, with a `mean`: see `final_results`.
-        digits: Significant digits to which the means are rounded first.
-        algorithms: The algorithms to compare; by default all of `finals`.
-    """
-    names = sorted(finals["algorithm"].unique() if algorithms is None else algorithms)
-    complete = (
-        finals.filter(pl.col("algorithm").is_in(names))
-        .group_by("problem", maintain_order=True)
-        .agg(pl.col("mean").sort_by("algorithm"))
-        .filter(pl.col("mean").list.len() == len(names))
-    )
-    means = np.array(complete["mean"].to_list(), dtype=float).reshape(len(complete), len(names))
-    means = round_significant(means, digits)
-    return RankMatrix(complete["problem"].to_list(), names, means, average_ranks(means))
+    """Rank only these algorithms, or all if none is given."""
+    chosen = results.filtered(pl.col("algorithm").is_in(algorithms)) if algorithms else results
+    return rank_matrix(final_results(chosen, settings))
 
 
 def missing_problems(
@@ -76,24 +75,32 @@ def missing_problems(
 
 
 def ranking_notes(results: Results, finals: pl.DataFrame, matrix: RankMatrix) -> list[Note]:
-    """Say which problems the ranks leave out, and what makes them doubtful."""
-    gaps = missing_problems(finals, matrix.algorithms, results.problems["problem"].to_list())
+    """Say which entrants and problems the ranks leave out, and what makes them doubtful."""
+    names = matrix.algorithms or results.algorithms
+    own = finals.filter(pl.col("algorithm").is_in(names))["problem"].unique(maintain_order=True)
     notes = [
         Note("ranks", "left_out", f"No result on {some_problems(missing)}, left out for all.", name)
-        for name, missing in gaps.items()
+        for name, missing in missing_problems(finals, names, own.to_list()).items()
     ]
+    others = [name for name in results.algorithms if name not in names]
+    for name, missing in missing_problems(finals, others, matrix.problems).items():
+        held = f"{len(matrix.problems) - len(missing):,} of {len(matrix.problems):,} problems"
+        message = f"It has {held}, so it is listed apart. No result on {some_problems(missing)}."
+        notes.append(Note("ranks", "left_out", message, name))
+    if beyond := sorted(set(finals["problem"]) - set(own)):
+        message = f"Only entrants that are listed apart have {some_problems(beyond)}."
+        notes.append(Note("ranks", "left_out", message))
     if not matrix.problems:
         message = "No problem has a result from every algorithm, so nothing is ranked."
         return [*notes, Note("ranks", "withheld", message)]
-    ranked = pl.col("problem").is_in(matrix.problems)
-    uneven = disagreements(results.runs.filter(ranked), "budget")
-    if uneven:
+    ranked = results.runs.filter(
+        pl.col("problem").is_in(matrix.problems), pl.col("algorithm").is_in(names)
+    )
+    if uneven := disagreements(ranked, "budget"):
         message = f"Budgets differ on {some_problems(list(uneven))}, which favours the larger."
         notes.append(Note("ranks", "caution", message))
-    notes += _unstated_budgets(results.runs.filter(ranked)) + _lost_runs(
-        results.runs.filter(ranked)
-    )
-    if unequal := _unequal_lengths(results.runs.filter(ranked)):
+    notes += _unstated_budgets(ranked) + _lost_runs(ranked)
+    if unequal := _unequal_lengths(ranked):
         message = (
             f"Unsolved runs differ in length by more than twice on {some_problems(unequal)}, which "
             "favours the longer. `budget_ranks` compares them at equal budgets."

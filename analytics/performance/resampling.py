@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
+import polars as pl
 
 from .arithmetic import Floats, average_ranks, round_significant
 from .ranks import RankMatrix
@@ -16,18 +17,18 @@ _SPLITS = 200
 
 def bootstrap_intervals(
     matrix: RankMatrix, samples: Samples, settings: AnalysisSettings
-) -> tuple[Floats, Floats]:
-    """Percentile intervals of the mean ranks at level 1 - alpha, each of shape (algorithms,).
+) -> pl.DataFrame:
+    """The `low` and `high` ends of each `algorithm`'s mean rank: percentiles at level 1 - alpha.
 
     The runs of each algorithm on each problem are drawn with replacement; the problems stay.
-    A mean known only from a summary is held fixed. If no pair has a second run the ends are NaN,
+    A mean known only from a summary is held fixed. If no pair has a second run there are no rows,
     because a point would pass for certainty.
 
     Resampling makes and breaks ties, which can move nearly all resampled mean ranks to one side
     of the estimate. The interval then also covers the one that is centred on the estimate.
     """
-    if all(len(sample) < 2 for sample in samples.values()):
-        return np.full(len(matrix.algorithms), np.nan), np.full(len(matrix.algorithms), np.nan)
+    if not matrix.problems or all(len(sample) < 2 for sample in samples.values()):
+        return pl.DataFrame(schema={"algorithm": pl.String, "low": pl.Float64, "high": pl.Float64})
     rng = np.random.default_rng(settings.seed)
 
     def draw(runs: int) -> Floats:
@@ -35,14 +36,15 @@ def bootstrap_intervals(
         return counts.astype(float)
 
     total = np.zeros((settings.resamples, len(matrix.algorithms)))
-    for ranks in _resampled_ranks(matrix, samples, draw, rng, settings.digits):
+    for ranks in _resampled_ranks(matrix, samples, draw, rng, settings):
         total += ranks[0]
     tail = settings.alpha / 2
     low, median, high = np.quantile(total / len(matrix.problems), [tail, 0.5, 1 - tail], axis=0)
     estimate = matrix.mean_ranks
     low = np.where(estimate < low, estimate - (median - low), low)
     high = np.where(estimate > high, estimate + (high - median), high)
-    return low.clip(min=1), high.clip(max=len(matrix.algorithms))
+    ends = {"low": low.clip(min=1), "high": high.clip(max=len(matrix.algorithms))}
+    return pl.DataFrame({"algorithm": matrix.algorithms, **ends})
 
 
 def split_run_ranks(
@@ -72,7 +74,7 @@ def halved_ranks(
         chosen = rng.permuted(np.tile(np.arange(runs) < runs / 2, (_SPLITS, 1)), axis=1)
         return np.stack([chosen, ~chosen]).astype(float)
 
-    return _resampled_ranks(matrix, samples, draw, rng, settings.digits)
+    return _resampled_ranks(matrix, samples, draw, rng, settings)
 
 
 def _score_choice(ranks: Floats) -> float:
@@ -86,7 +88,7 @@ def _resampled_ranks(
     samples: Samples,
     draw: Callable[[int], Floats],
     rng: np.random.Generator,
-    digits: int | None,
+    settings: AnalysisSettings,
 ) -> Iterator[Floats]:
     """Yield each problem's ranks, of shape (parts, resamples, algorithms).
 
@@ -96,14 +98,14 @@ def _resampled_ranks(
     """
     weights = cache(draw)
     parts, resamples, _ = weights(2).shape
-    for problem, fixed in zip(matrix.problems, matrix.means, strict=True):
+    for problem, fixed, measure in zip(matrix.problems, matrix.means, matrix.measures, strict=True):
         means = np.tile(fixed, (parts, resamples, 1))
         for column, algorithm in enumerate(matrix.algorithms):
             sample = samples.get((algorithm, problem))
             if sample is not None and sample[0] != sample[-1]:
                 drawn = _weighted_means(sample, weights(len(sample)))
                 means[..., column] = drawn[:, rng.permutation(resamples)]
-        yield average_ranks(round_significant(means, digits))
+        yield average_ranks(round_significant(means, settings.digits), settings.tolerance(measure))
 
 
 def _weighted_means(sample: Floats, weights: Floats) -> Floats:

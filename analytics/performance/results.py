@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from ...models.memory import evaluate
 from ...transforms.suites import all_suites
 from ...transforms.suites.optimum import LOWEST_ERROR
-from .arithmetic import Floats, exact_mean, quantile, sample_deviation
-from .settings import OFFICIAL_THRESHOLD
+from .arithmetic import Floats
+from .settings import AnalysisSettings
 
 PAIR = ["algorithm", "problem"]
 RUN = [*PAIR, "run"]
@@ -34,6 +35,7 @@ SCHEMAS = {
         "dimension": pl.Int64,
         "variant": pl.String,
         "own_dimension": pl.Boolean,
+        "withdrawn": pl.Boolean,
         "instance_number": pl.Int64,
         "pooled_problem": pl.String,
     },
@@ -64,9 +66,19 @@ class Results:
             frames = [pl.DataFrame(schema=schema), getattr(self, part)]
             whole = pl.concat(frames, how="diagonal_relaxed").select(list(schema))
             setattr(self, part, whole.cast(pl.Schema(schema)).fill_nan(None))
-        fixed = [suite.name for suite in all_suites().values() if suite.own_dimensions]
+        unsettled = set(self.problems.filter(pl.col("own_dimension").is_null())["suite"])
+        fixed = [
+            name for name in unsettled & all_suites().keys() if all_suites()[name].own_dimensions
+        ]
         own_dimension = pl.col("own_dimension").fill_null(pl.col("suite").is_in(fixed))
-        self.problems = self.problems.with_columns(own_dimension)
+        unscored = [
+            f"{suite.name} {function} {dimension}"
+            for suite in all_suites().values()
+            for function, dimension in suite.rules.unscored
+        ]
+        place = pl.format("{} {} {}", "suite", "function", "dimension")
+        withdrawn = pl.col("withdrawn").fill_null(place.is_in(unscored))
+        self.problems = self.problems.with_columns(own_dimension, withdrawn)
         named = pl.concat([self.runs.select("problem"), self.summaries.select("problem")]).unique()
         self.problems = named.join(self.problems, on="problem", how="left").sort(
             "suite", "dimension", "variant", "function", "instance_number", "problem"
@@ -111,10 +123,7 @@ def problem_set() -> pl.Expr:
 
 
 def apply_threshold(error: pl.Expr, threshold: float) -> pl.Expr:
-    """Set errors at or below the threshold to 0. A threshold of 0 keeps them as they are.
-
-    An error that is clearly negative stays: its optimum is wrong, so it does not count as solved.
-    """
+    """Do to checkpoints what the macro `thresholded` does to final errors."""
     solved = error.is_between(LOWEST_ERROR, threshold)
     return pl.when(solved).then(0.0).otherwise(error) if threshold else error
 
@@ -126,47 +135,21 @@ def measured(threshold: float) -> pl.Expr:
 
 
 def problem_measures(results: Results) -> pl.DataFrame:
-    """Each problem's `measure`: ``error``, or ``value`` where more runs have only that.
-
-    Summaries alone are values in a suite that knows no optima, or if a mean is clearly negative.
-    """
-    by_runs = results.runs.group_by("problem").agg(
-        by_value=pl.col("value").count() > pl.col("error").count()
-    )
-    no_optima = [suite.name for suite in all_suites().values() if suite.knows_no_optima]
-    negative = results.summaries.filter(pl.col("mean") < LOWEST_ERROR)["problem"].implode()
-    by_value = pl.col("by_value").fill_null(
-        pl.col("suite").is_in(no_optima).fill_null(False) | pl.col("problem").is_in(negative)
-    )
-    return results.problems.join(by_runs, on="problem", how="left", maintain_order="left").select(
-        "problem", measure=pl.when(by_value).then(pl.lit("value")).otherwise(pl.lit("error"))
-    )
+    """Each problem's `measure`: ``error``, or ``value`` where more runs have only that."""
+    entries = _entries(results, AnalysisSettings())
+    return evaluate("SELECT problem, measure FROM field_measures(entries)", entries=entries)
 
 
-def final_results(results: Results, threshold: float = OFFICIAL_THRESHOLD) -> pl.DataFrame:
-    """Describe the final errors of each algorithm on each problem that it has.
+def final_results(results: Results, settings: AnalysisSettings | None = None) -> pl.DataFrame:
+    """The rows of the macro `field_statistics`, in the order of the problems and then by name."""
+    entries = _entries(results, settings or AnalysisSettings())
+    return in_order(evaluate("FROM field_statistics(entries)", entries=entries), results.problems)
 
-    The threshold applies to each run before anything is averaged, and never to values. A summary
-    stands in only where there are no runs. A run without a number is missing, not zero.
 
-    Returns:
-        One row per algorithm and problem, in the order of `Results.problems` and then by name:
-        `measure`, `runs` (null for a summary), `budget`, `digits`, the five `STATISTICS`, and
-        `sample`, the runs' results in ascending order.
-    """
-    measures = problem_measures(results)
-    from_runs = _describe_runs(results.runs.join(measures, on="problem"), threshold)
-    # Where some runs have errors and others only values, a summary could be of either.
-    with_errors = results.runs.drop_nulls("error")["problem"].unique().implode()
-    clear = measures.filter((pl.col("measure") == "error") | ~pl.col("problem").is_in(with_errors))
-    summaries = results.summaries.join(from_runs, on=PAIR, how="anti").join(clear, on="problem")
-    from_summaries = _describe_summaries(summaries, threshold)
-    rows = pl.concat([from_runs, from_summaries], how="diagonal").drop("measure")
-    return measures.join(
-        rows.filter(pl.col("mean").is_not_nan()).sort("algorithm"),
-        on="problem",
-        maintain_order="left_right",
-    )
+def in_order(rows: pl.DataFrame, problems: pl.DataFrame) -> pl.DataFrame:
+    """Sort rows as their problems come in another frame, and then by algorithm."""
+    keys = problems.select("problem").unique(maintain_order=True)
+    return keys.join(rows.sort("algorithm"), on="problem", maintain_order="left_right")
 
 
 def run_samples(finals: pl.DataFrame) -> dict[tuple[str, str], Floats]:
@@ -175,41 +158,20 @@ def run_samples(finals: pl.DataFrame) -> dict[tuple[str, str], Floats]:
     return {(algorithm, problem): np.array(sample) for algorithm, problem, sample in rows}
 
 
-def _describe_runs(runs: pl.DataFrame, threshold: float) -> pl.DataFrame:
-    digits = pl.col("digits")
-    pairs = (
-        runs.with_columns(sample=measured(threshold))
-        .drop_nulls("sample")
-        .group_by(*PAIR, "measure")
-        .agg(
-            pl.col("sample").sort(),
-            pl.col("budget").max(),
-            # A round number prints short, so the longest entry shows the precision.
-            pl.when(~digits.has_nulls()).then(digits.max()).alias("digits"),
-            runs=pl.len().cast(pl.Int64),
-        )
+def _entries(results: Results, settings: AnalysisSettings) -> pl.DataFrame:
+    """The runs and the summaries as one field, with all that `field_statistics` asks of a row."""
+    no_optima = [suite.name for suite in all_suites().values() if suite.knows_no_optima]
+    problems = results.problems.select(
+        "problem", "withdrawn", no_optimum=pl.col("suite").is_in(no_optima)
     )
-    described = [_describe(sample) for sample in run_samples(pairs).values()]
-    schema = dict.fromkeys(STATISTICS, pl.Float64)
-    return pairs.hstack(pl.DataFrame(described, schema=schema, orient="row"))
-
-
-def _describe(sample: Floats) -> tuple[float | None, ...]:
-    mean = exact_mean(sample)
-    median = float(quantile(sample, 0.5))
-    return float(sample[0]), float(sample[-1]), median, mean, sample_deviation(sample, mean)
-
-
-def _describe_summaries(summaries: pl.DataFrame, threshold: float) -> pl.DataFrame:
-    is_error = pl.col("measure") == "error"
-    all_solved = is_error & (pl.col("worst") <= threshold) & pl.lit(threshold > 0)
-    return summaries.with_columns(
-        *(
-            pl.when(is_error)
-            .then(apply_threshold(pl.col(name), threshold))
-            .otherwise(name)
-            .alias(name)
-            for name in ("best", "worst", "median", "mean")
-        ),
-        std=pl.when(all_solved).then(0.0).otherwise("std"),
+    runs = results.runs.select(*PAIR, "error", "value", "budget", "digits")
+    return (
+        pl.concat([runs, results.summaries], how="diagonal")
+        .join(problems, on="problem")
+        .with_columns(
+            field=0,
+            threshold=pl.lit(settings.threshold, pl.Float64),
+            rank_digits=pl.lit(settings.digits, pl.Int32),
+            exact_ties=settings.exact_ties,
+        )
     )

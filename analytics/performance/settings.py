@@ -11,7 +11,7 @@ OFFICIAL_THRESHOLD = 1e-8
 class AnalysisSettings(BaseModel):
     """How to rank, test and cluster one collection.
 
-    Official scores keep their own threshold and never round, whatever is set here.
+    Official scores keep their own threshold and ties, and never round, whatever is set here.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -19,7 +19,13 @@ class AnalysisSettings(BaseModel):
     threshold: float = Field(
         default=OFFICIAL_THRESHOLD,
         ge=0,
-        description="Errors at or below this count as 0; 0 keeps every error as read.",
+        description="Errors at or below this count as 0; 0 keeps every error as read, and "
+        "implies `exact_ties`.",
+    )
+    exact_ties: bool = Field(
+        default=False,
+        description="Only equal results tie. Otherwise so do errors within the threshold (at most "
+        "1e-8) of each other, and results that differ by rounding.",
     )
     digits: int | None = Field(
         default=None,
@@ -61,3 +67,13 @@ class AnalysisSettings(BaseModel):
     seed: int = Field(
         default=0, ge=0, lt=2**32, description="Seed of the resampling, k-means and t-SNE."
     )
+
+    def tolerance(self, measure: str) -> float | None:
+        """By how much two results may differ and still tie, as `field_statistics` has it."""
+        if self.exact_ties or not self.threshold:
+            return None
+        return min(self.threshold, OFFICIAL_THRESHOLD) if measure == "error" else 0.0
+
+
+#: The rules by which the competitions compare results.
+OFFICIAL = AnalysisSettings(exact_ties=True)

@@ -1,61 +1,45 @@
 """Which differences between algorithms are significant, per problem and across problems."""
 
-from itertools import combinations
-from math import comb
+import math
 
 import numpy as np
 import polars as pl
 
+from ...models.memory import evaluate
 from ...transforms.wording import counted
-from .arithmetic import round_significant
+from .arithmetic import Floats
 from .notes import Note, some_problems
-from .rank_tests import critical_difference, friedman, mann_whitney, signed_rank
-from .ranks import RankMatrix
-
-_FULL_PRECISION = 17
-_OPPONENTS = {"algorithm": pl.String, "rival": pl.String}
 
 
-def problem_tests(finals: pl.DataFrame, alpha: float) -> pl.DataFrame:
-    """Mann-Whitney tests of each algorithm against each rival, wherever both have runs.
-
-    Both samples are first rounded to the fewer digits that either was printed with. Holm's
-    correction runs over one algorithm's rivals on one problem, so the two orders of a pair can
-    differ in `p_holm` and `outcome`.
-
-    Args:
-        finals: Rows of `final_results`.
-        alpha: The significance level.
+def problem_tests(finals: pl.DataFrame, alpha: float, focus: str | None = None) -> pl.DataFrame:
+    """The rows of `problem_tests` for rows of `final_results`: all, or one algorithm's."""
+    query = """
+        SELECT algorithm, rival, problem, u_statistic, effect_size, p_value, digits, p_holm, outcome
+        FROM field_problem_tests(finals, $alpha, $focus::VARCHAR) ORDER BY algorithm, rival, problem
     """
-    schema = _OPPONENTS | {"problem": pl.String}
-    schema |= dict.fromkeys(["u_statistic", "effect_size", "p_value"], pl.Float64)
-    tests = [pl.DataFrame(schema=schema | {"digits": pl.Int64})]
-    tests += map(_test_problem, finals.drop_nulls("sample").partition_by("problem"))
-    return _with_outcomes(pl.concat(tests), "problem", pl.col("effect_size") > 0.5, alpha)
+    return evaluate(query, {"alpha": alpha, "focus": focus}, finals=finals)
 
 
-def _test_problem(rows: pl.DataFrame) -> pl.DataFrame:
-    sizes = rows["runs"].to_numpy()
-    pooled = rows["sample"].explode().to_numpy()
-    printed = rows["digits"].fill_null(_FULL_PRECISION).clip(1, _FULL_PRECISION).to_numpy()
-    coarser = np.minimum.outer(printed, printed)
-    u, p = np.empty(coarser.shape), np.empty(coarser.shape)
-    for digits in np.unique(printed):
-        samples = np.split(round_significant(pooled, int(digits)), sizes.cumsum()[:-1])
-        chosen = coarser == digits
-        u[chosen], p[chosen] = (values[chosen] for values in mann_whitney(samples))
-    ours, theirs = np.nonzero(~np.eye(len(rows), dtype=bool))
-    return pl.DataFrame(
-        {
-            "algorithm": rows["algorithm"].gather(ours),
-            "rival": rows["algorithm"].gather(theirs),
-            "problem": rows["problem"].gather(ours),
-            "u_statistic": u[ours, theirs],
-            "effect_size": u[ours, theirs] / (sizes[ours] * sizes[theirs]),
-            "p_value": p[ours, theirs],
-            "digits": pl.Series(coarser[ours, theirs]).replace(_FULL_PRECISION, None),
-        }
-    )
+def signed_rank_tests(scoped: pl.DataFrame, alpha: float, focus: str | None = None) -> pl.DataFrame:
+    """The rows of `signed_rank_tests` for rows of `by_scope`: all, or one algorithm's."""
+    query = """
+        SELECT algorithm, rival, scope, dimension, better, equal, worse, r_plus, r_minus, p_value,
+            p_holm, outcome
+        FROM field_signed_rank_tests(means, $alpha, $focus::VARCHAR)
+        ORDER BY algorithm, rival, scope
+    """
+    return evaluate(query, {"alpha": alpha, "focus": focus}, means=scoped)
+
+
+def by_scope(ranks: pl.DataFrame, problems: pl.DataFrame) -> pl.DataFrame:
+    """Give ranks with their `scope` and `dimension`: all together, then those of each dimension.
+
+    A suite in which each function has its own dimension, such as CEC 2011, is only in the first.
+    """
+    scalable = problems.filter(pl.col("own_dimension").ne_missing(True)).drop_nulls("dimension")
+    sized = scalable.select("problem", "dimension", scope=pl.format("d{}", "dimension"))
+    each = ranks.join(sized, on="problem").sort("dimension")
+    return pl.concat([ranks.with_columns(scope=pl.lit("all")), each], how="diagonal")
 
 
 def problem_test_notes(finals: pl.DataFrame, alpha: float) -> list[Note]:
@@ -72,7 +56,8 @@ def problem_test_notes(finals: pl.DataFrame, alpha: float) -> list[Note]:
     ]
     tested = finals.drop_nulls("runs")
     runs, rivals = max(tested["runs"], default=0), tested["algorithm"].n_unique() - 1
-    if rivals > 0 and 2 * rivals > alpha * comb(2 * runs, runs):
+    # Python compares a whole number of any size with a float, but cannot multiply them.
+    if rivals > 0 and math.comb(2 * runs, runs) < 2 * rivals / alpha:
         message = (
             f"With {counted(runs, 'run')} and {counted(rivals, 'rival')}, even fully separated "
             f"samples of distinct results are not significant at {alpha:g}. Add runs."
@@ -81,67 +66,50 @@ def problem_test_notes(finals: pl.DataFrame, alpha: float) -> list[Note]:
     return notes
 
 
-def signed_rank_tests(matrix: RankMatrix, problems: pl.DataFrame, alpha: float) -> pl.DataFrame:
-    """Wilcoxon tests on the mean results of each algorithm and rival, in each scope.
-
-    Holm's correction runs over one algorithm's rivals in one scope.
-    """
+def friedman_tests(scoped: pl.DataFrame, alpha: float) -> pl.DataFrame:
+    """Friedman's test and Nemenyi's critical difference in each scope of `by_scope`."""
     rows = []
-    first, second = np.triu_indices(len(matrix.algorithms), 1)
-    for scope, dimension, chosen in _scopes(matrix, problems):
-        means = matrix.means[chosen].T
-        left, right = means[first], means[second]
-        found = (left < right).sum(axis=1), (left > right).sum(axis=1), *signed_rank(left, right)
-        for (ours, theirs), better, worse, r_plus, r_minus, p in zip(
-            combinations(matrix.algorithms, 2), *(column.tolist() for column in found), strict=True
-        ):
-            equal = len(chosen) - better - worse
-            rows.append((ours, theirs, scope, dimension, better, equal, worse, r_plus, r_minus, p))
-            rows.append((theirs, ours, scope, dimension, worse, equal, better, r_minus, r_plus, p))
-    schema = _OPPONENTS | {"scope": pl.String}
-    schema |= dict.fromkeys(["dimension", "better", "equal", "worse"], pl.Int64)
-    schema |= dict.fromkeys(["r_plus", "r_minus", "p_value"], pl.Float64)
-    tests = pl.DataFrame(rows, schema=schema, orient="row")
-    return _with_outcomes(tests, "scope", pl.col("r_plus") > pl.col("r_minus"), alpha)
-
-
-def friedman_tests(matrix: RankMatrix, problems: pl.DataFrame, alpha: float) -> pl.DataFrame:
-    """Friedman's test and Nemenyi's critical difference in each scope, given a rival."""
-    rows = []
-    for scope, dimension, chosen in _scopes(matrix, problems):
-        statistic, p = friedman(matrix.ranks[chosen])
-        difference = critical_difference(len(chosen), len(matrix.algorithms), alpha)
-        rows.append((scope, dimension, len(chosen), statistic, p, difference, alpha))
-    schema = {"scope": pl.String, "dimension": pl.Int64, "problems": pl.Int64}
-    schema |= dict.fromkeys(["statistic", "p_value", "critical_difference", "alpha"], pl.Float64)
-    return pl.DataFrame(rows, schema=schema, orient="row")
-
-
-def _scopes(matrix: RankMatrix, problems: pl.DataFrame) -> list[tuple[str, int | None, list[int]]]:
-    """Name, dimension and matrix rows of all problems together, then of each dimension.
-
-    A suite in which each function has its own dimension, such as CEC 2011, is only in the first.
-    """
-    scalable = problems.filter(pl.col("own_dimension").ne_missing(True))
-    dimension_of = dict(scalable.select("problem", "dimension").iter_rows())
-    dimensions = [dimension_of.get(problem) for problem in matrix.problems]
-    each = [
-        (f"d{size}", size, [row for row, own in enumerate(dimensions) if own == size])
-        for size in sorted({size for size in dimensions if size is not None})
-    ]
-    return [("all", None, list(range(len(dimensions)))), *each]
-
-
-def _with_outcomes(tests: pl.DataFrame, within: str, better: pl.Expr, alpha: float) -> pl.DataFrame:
-    """Add Holm's adjusted p-value, and `outcome`: ``win``, ``tie`` or ``loss``."""
-    remaining = pl.len() - pl.int_range(pl.len())
-    holm = (pl.col("p_value") * remaining).cum_max().over("algorithm", within)
-    direction = pl.when(better).then(pl.lit("win")).otherwise(pl.lit("loss"))
-    return (
-        tests.sort("p_value")
-        .with_columns(p_holm=holm.clip(upper_bound=1.0))
-        .with_columns(
-            outcome=pl.when(pl.col("p_holm") <= alpha).then(direction).otherwise(pl.lit("tie"))
+    for own in scoped.partition_by("scope"):
+        algorithms = own["algorithm"].n_unique()
+        ranks = own.sort("problem", "algorithm")["rank"].to_numpy().reshape(-1, algorithms)
+        difference = critical_difference(len(ranks), algorithms, alpha)
+        rows.append(
+            (own["scope"][0], own["dimension"][0], len(ranks), *friedman(ranks), difference)
         )
-        .sort("algorithm", "rival", within)
-    )
+    schema = {"scope": pl.String, "dimension": pl.Int64, "problems": pl.Int64}
+    schema |= dict.fromkeys(["statistic", "p_value", "critical_difference"], pl.Float64)
+    return pl.DataFrame(rows, schema=schema, orient="row").with_columns(alpha=alpha)
+
+
+def friedman(ranks: Floats) -> tuple[float, float]:
+    """Friedman's tie-corrected statistic and p for ranks of shape (problems, algorithms).
+
+    SciPy's `friedmanchisquare` refuses two algorithms, and gives NaN when all ranks tie.
+    """
+    from scipy.special import chdtrc
+
+    centred = ranks - (ranks.shape[1] + 1) / 2
+    spread = np.square(centred).sum()
+    if not spread:
+        return 0.0, 1.0
+    freedom = ranks.shape[1] - 1
+    statistic = float(freedom * np.square(centred.sum(axis=0)).sum() / spread)
+    return statistic, float(chdtrc(freedom, statistic))
+
+
+def critical_difference(problems: int, algorithms: int, alpha: float) -> float:
+    """Nemenyi's least significant difference between two mean ranks.
+
+    It needs a quantile of the range of normal variables, which is found by bisection. SciPy's
+    `studentized_range` gives the same, but takes most of a second to import.
+    """
+    from scipy.special import ndtr
+
+    z, step = np.linspace(-10, 10, 401, retstep=True)
+    weights = algorithms * step * np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+    low, high = 0.0, 20.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        within = weights @ (ndtr(z) - ndtr(z - middle)) ** (algorithms - 1)
+        low, high = (middle, high) if within < 1 - alpha else (low, middle)
+    return low * math.sqrt(algorithms * (algorithms + 1) / (12 * problems))

@@ -19,7 +19,7 @@ def verdict_lines(tables: Tables, labels: Labels) -> list[str]:
         return ["Nothing is ranked, since no problem has a result from every algorithm."]
     scheme, order = ranking_order(tables)
     if len(order) == 1:
-        return [f"{labels[order[0]]} is the only algorithm, so there is nothing to compare."]
+        return [f"{labels[order[0]]} is the only ranked algorithm, so there is nothing to compare."]
     scores = dict(tables["scores"].filter(scheme=scheme).select("algorithm", "score").rows())
     first, second = order[:2]
     problems = counted(tables["ranks"]["problem"].n_unique(), "problem")

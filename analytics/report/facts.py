@@ -9,9 +9,7 @@ _INSTANCES = """
 SELECT min(instances), max(instances), sum(instances)::BIGINT
 FROM (SELECT count(*) AS instances FROM instances WHERE study = $name GROUP BY problem)
 """
-_VALUES = """
-SELECT count(*), count(*) - count(value) FROM features WHERE study = $name AND feature_set = 'ela'
-"""
+_VALUES = "SELECT feature_values, undefined_values FROM landscape_sizes WHERE study = $name"
 _RUNS = """
 SELECT min(runs), max(runs), sum(runs)::BIGINT, min(least), max(most), sum(unknown)::BIGINT FROM (
     SELECT count(*) AS runs, min(budget) AS least, max(budget) AS most,
@@ -34,7 +32,7 @@ def facts_of(page: Page) -> dict[str, str]:
 
 def _landscape_facts(page: Page) -> dict[str, str]:
     least, most, total = page.read(_INSTANCES).row(0)
-    values, undefined = page.read(_VALUES).row(0)
+    values, undefined = page.read(_VALUES).sum().row(0)
     facts = {
         "Instances": f"{span(least, most)} a problem, {total:,} in all",
         "ELA values": f"{values:,}" + (f", {undefined:,} undefined" if undefined else ""),

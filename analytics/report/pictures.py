@@ -9,7 +9,7 @@ import polars as pl
 
 from ...transforms.custom import HALF_WIDTH
 from ...transforms.instances import Instance, from_cec_box, instantiate, make_instances
-from ...transforms.instances.grid import ORIGINAL
+from ...transforms.instances.grid import ORIGINAL, RECENTRED
 from ...transforms.instances.rotations import uniform_rotation
 from ...transforms.objective import FloatArray
 from ...transforms.suites import find_suite, parse_key, problem_from_key, problem_info
@@ -34,16 +34,16 @@ def two_dimensional_key(problem: str) -> str:
     return flat.key if flat else problem
 
 
-def landscapes(problems: Sequence[str]) -> pl.DataFrame:
-    """Evaluate each problem's original on a grid of x1 and x2, any other variables being 0.
+def landscapes(problems: Sequence[str], recentred: bool = True) -> pl.DataFrame:
+    """Evaluate each problem, recentred or not, on a grid of x1 and x2, any other variables being 0.
 
     As in the table `samples`, [-100, 100] stands for the problem's own box.
     """
-    return pl.concat(_grid(problem, ORIGINAL) for problem in problems)
+    return pl.concat(_grid(problem, RECENTRED if recentred else ORIGINAL) for problem in problems)
 
 
 def transformed_example(problem: str) -> pl.DataFrame:
-    """Evaluate the original, and one instance of each transformation, on the same grid."""
+    """Evaluate the recentred problem, and one instance of each transformation, on one grid."""
     return pl.concat(_grid(problem, instance) for instance in _examples(problem))
 
 

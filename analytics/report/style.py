@@ -188,7 +188,7 @@ def matrix(
     return alt.layer(cells, *[numbers] * fits)
 
 
-def algorithm_axis(page: Page, field: str = "algorithm", **axis: Any) -> alt.Y:
-    """Put a field of entrants' labels on the y axis, best mean rank first."""
+def algorithm_axis(page: Page, **axis: Any) -> alt.Y:
+    """Put the entrants' labels on the y axis, best mean rank first."""
     scale = alt.Scale(domain=page.entrants["label"].to_list())
-    return alt.Y(f"{field}:N", scale=scale, axis=alt.Axis(title=None, ticks=False, **axis))
+    return alt.Y("algorithm:N", scale=scale, axis=alt.Axis(title=None, ticks=False, **axis))

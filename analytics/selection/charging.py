@@ -7,11 +7,11 @@ import numpy as np
 
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
-from ..performance.arithmetic import Floats, round_significant
+from ..performance.arithmetic import Floats, ranks_among, round_significant
 from .scenario import Scenario
 
 _CURVES = """
-SELECT collection, problem, algorithm, any_value(mean_error) AS final,
+SELECT collection, problem, algorithm, any_value(measure), any_value(mean_error) AS final,
     list(evaluations ORDER BY evaluations) AS evaluations, list(mean ORDER BY evaluations) AS means
 FROM ranks JOIN fixed_budget_curves USING (collection, problem, algorithm)
 WHERE list_contains(?, collection) AND evaluations > 0 GROUP BY ALL
@@ -43,13 +43,13 @@ def charged_ranks(warehouse: Warehouse, scenario: Scenario, costs: Floats) -> Fl
                 f"Charging for the sample needs checkpoints, and {name} has none on {key[1]}."
             )
         own = [curves[*key, name] for name in scenario.algorithms]
-        finals = round_significant(np.array([final for final, _, _ in own]), digits)
-        budget = scenario.problems["budget"][row] or max(marks[-1] for _, marks, _ in own)
-        for column, (_, marks, means) in enumerate(own):
+        finals = np.array([final for _, final, _, _ in own])
+        budget = scenario.problems["budget"][row] or max(marks[-1] for _, _, marks, _ in own)
+        for column, (measure, _, marks, means) in enumerate(own):
             early = np.array(marks) < budget
-            results = round_significant(np.array(means)[early, None], digits)
-            others = np.delete(finals, column)
-            ranks = 1 + (others < results).sum(axis=1) + (others == results).sum(axis=1) / 2
+            results = round_significant(np.array(means)[early], digits)
+            tolerance = scenario.settings.tolerance(measure)
+            ranks = ranks_among(results, np.delete(finals, column), tolerance)
             charged[row, column] = np.interp(
                 budget - costs[row],
                 [0, *np.array(marks)[early], budget],

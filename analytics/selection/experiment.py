@@ -1,6 +1,6 @@
 """Scoring any selectors with any features and folds, beside one that knows no features."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,18 +25,27 @@ class Findings:
     remarks: list[str]
 
 
-def stacked(parts: Sequence[Scenario], algorithms: Sequence[str]) -> Scenario:
-    """Put collections' rows below each other, ranked among algorithms that all of them have."""
+def stacked(rank: Callable[[Sequence[str]], list[Scenario]], algorithms: Sequence[str]) -> Scenario:
+    """Put collections' rows below each other, ranked among algorithms that all of them have.
+
+    Args:
+        rank: Ranks some algorithms, or without any the field, in each collection.
+        algorithms: Those to choose from; by default all that are shared.
+    """
+    parts = rank(algorithms)
     shared = [name for name in parts[0].algorithms if all(name in p.algorithms for p in parts)]
     for name in (name for name in algorithms if name not in shared):
-        known = listing(shared, most=30) or "none"
-        raise InputError(f"{name!r} is not ranked in every collection. Choose from: {known}.")
-    chosen = [name for name in shared if not algorithms or name in algorithms]
-    if len(chosen) < 2 or any(part.problems.is_empty() for part in parts):
+        known = listing(sorted(set.intersection(*({*p.algorithms} for p in rank(())))), most=30)
+        raise InputError(
+            f"{name!r} is unknown in a collection, or lacks some of its problems. "
+            f"Choose from: {known or 'none'}."
+        )
+    if len(shared) < 2:
         raise InputError("Selection needs two algorithms that are ranked in every collection.")
+    if any(part.algorithms != shared for part in parts):
+        return stacked(rank, shared)
     problems = pl.concat([part.problems for part in parts], how="vertical_relaxed")
-    ranks = np.vstack([part.among(chosen).ranks for part in parts])
-    return Scenario(problems, chosen, ranks, parts[0].settings)
+    return Scenario(problems, shared, np.vstack([p.ranks for p in parts]), parts[0].settings)
 
 
 def with_features(scenario: Scenario, tables: Mapping[str, FeatureTable]) -> Scenario:

@@ -16,7 +16,7 @@ def newcomer_ranks(finals: pl.DataFrame, newcomer: str, settings: AnalysisSettin
     The single best solver and the Oracle choose among the other algorithms on half of the runs.
     All three are ranked on the other half, so luck is no part of the gap. Tied choices share.
     """
-    matrix = rank_matrix(finals, settings.digits)
+    matrix = rank_matrix(finals)
     is_rival = np.array(matrix.algorithms) != newcomer
     choosing, scoring = np.stack(list(halved_ranks(matrix, run_samples(finals), settings)), axis=1)
     choosing = np.where(is_rival, choosing, np.inf)
@@ -41,7 +41,7 @@ def newcomer_score(
 
     `groups` has each `problem` with its `function_group`.
     """
-    matrix = rank_matrix(finals, settings.digits)
+    matrix = rank_matrix(finals)
     means = dict(zip(matrix.algorithms, matrix.mean_ranks.tolist(), strict=True))
     own, rival = means.pop(newcomer), min(means, key=means.__getitem__)
     ranks = newcomer_ranks(finals, newcomer, settings).join(

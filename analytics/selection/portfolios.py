@@ -4,22 +4,21 @@ import numpy as np
 import polars as pl
 
 from ..performance.arithmetic import Floats
-from ..performance.ranks import RankMatrix
 
 # A count, not a time, so that the answer does not depend on the machine.
 _MOST_NODES = 2000
 
 
-def portfolio_tables(matrix: RankMatrix) -> dict[str, pl.DataFrame]:
-    """Return a collection's rows of `portfolios` and `contributions`."""
-    if not matrix.problems:
+def portfolio_tables(algorithms: list[str], ranks: Floats) -> dict[str, pl.DataFrame]:
+    """Return the rows of `portfolios` and `contributions`, for (problems, algorithms) ranks."""
+    if not ranks.size:
         return {}
-    ranks, rows = matrix.ranks, []
+    rows = []
     single_best, oracle = ranks.mean(axis=0).min(), ranks.min(axis=1).mean()
     for members, proven in best_portfolios(ranks):
         score = ranks[:, members].min(axis=1).mean()
         closed = (single_best - score) / (single_best - oracle) if single_best > oracle else None
-        rows.append((len(members), [matrix.algorithms[m] for m in members], score, closed, proven))
+        rows.append((len(members), [algorithms[m] for m in members], score, closed, proven))
     schema = {
         "size": pl.Int32,
         "algorithms": pl.List(pl.String),
@@ -30,7 +29,7 @@ def portfolio_tables(matrix: RankMatrix) -> dict[str, pl.DataFrame]:
     parts = {"marginal": marginal_contributions(ranks), "shapley": shapley_values(ranks)}
     return {
         "portfolios": pl.DataFrame(rows, schema, orient="row"),
-        "contributions": pl.DataFrame({"algorithm": matrix.algorithms, **parts}),
+        "contributions": pl.DataFrame({"algorithm": algorithms, **parts}),
     }
 
 

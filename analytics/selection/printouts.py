@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 import polars.selectors as cs
 
+from ...models.memory import evaluate
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
 from ...transforms.wording import counted, listing
 from ..captioned import CaptionedTable
-from ..performance.loading import load_labels
 from .experiment import Findings
 from .recommendation import MODEL, Recommendation
 from .reduction import FEWEST_ALGORITHMS
+from .scenario import Scenario
 
 _GAP = (
     "gap_closed: 1 is the Oracle and 0 the fold's single best solver. low and high are its "
@@ -29,10 +31,8 @@ _NOTES = (
     "SELECT message FROM analysis_notes WHERE collection = ? AND topic = 'selection' ORDER BY note"
 )
 _CONTRIBUTIONS = """
-SELECT label AS algorithm, shapley, marginal, shared_picks AS wins
-FROM contributions JOIN oracle_picks USING (collection, algorithm)
-    JOIN entrants USING (collection, algorithm)
-WHERE collection = ? ORDER BY shapley DESC, label
+SELECT algorithm, shapley, marginal, shared_picks AS wins
+FROM contributions JOIN field_picks(ranks) USING (algorithm) ORDER BY shapley DESC, algorithm
 """
 _SUITE = """
 SELECT problem, place, name FROM reduced_suites JOIN problems USING (problem)
@@ -40,36 +40,48 @@ WHERE collection = ? ORDER BY place
 """
 
 
-def selection_tables(warehouse: Warehouse, collection: str) -> dict[str, CaptionedTable]:
-    """Return the selectors' scores, the portfolios and the contributions, by name."""
-    labels = load_labels(warehouse, collection)
-    portfolios = warehouse.read(
-        "FROM portfolios WHERE collection = ? AND coalesce(size - 1 < (SELECT min(size) FROM "
-        "portfolios WHERE collection = ? AND gap_closed = 1), size = 1) ORDER BY size",
-        [collection] * 2,
+def selectors_table(warehouse: Warehouse, collection: str) -> CaptionedTable:
+    """List the stored scores of the selectors."""
+    return _table(
+        "selectors",
+        f"Selectors on {collection}, scored on functions that they never saw",
+        warehouse.read(_SCORES, [collection]),
+        _GAP,
+        *warehouse.read(_NOTES, [collection])["message"],
     )
+
+
+def portfolio_printouts(
+    tables: Mapping[str, pl.DataFrame], scenario: Scenario, labels: Mapping[str, str]
+) -> list[CaptionedTable]:
+    """List the rows of `portfolios` and `contributions` that were found for a scenario."""
+    is_needed = (pl.col("gap_closed").shift() < 1) | (pl.col("size") == 1)
     members = pl.col("algorithms").list.eval(pl.element().replace(labels)).list.join(", ")
-    tables = [
-        _table(
-            "selectors",
-            f"Selectors on {collection}, scored on functions that they never saw",
-            warehouse.read(_SCORES, [collection]),
-            _GAP,
-            *warehouse.read(_NOTES, [collection])["message"],
-        ),
+    portfolios = tables["portfolios"].sort("size").filter(is_needed)
+    problems, count = scenario.ranks.shape
+    ranks = pl.DataFrame(
+        {
+            "field": np.zeros(problems * count),
+            "problem": np.repeat(np.arange(problems), count),
+            "algorithm": pl.Series(scenario.algorithms * problems, dtype=pl.String),
+            "rank": scenario.ranks.ravel(),
+        }
+    )
+    contributions = evaluate(_CONTRIBUTIONS, contributions=tables["contributions"], ranks=ranks)
+    return [
         _table(
             "portfolios",
             "The best portfolio of each size, until one equals the Oracle",
             portfolios.select(members, "size", "mean_rank", "gap_closed", "proven"),
-            "A portfolio gets its best member's rank on each problem, with hindsight.",
+            "A portfolio gets its best member's rank on each problem, with hindsight. The ranks "
+            f"are those of {counted(count, 'algorithm')} on {counted(problems, 'problem')}.",
         ),
         _table(
             "contributions",
             "What each adds to the Oracle",
-            warehouse.read(_CONTRIBUTIONS, [collection]),
+            contributions.with_columns(pl.col("algorithm").replace(labels)),
         ),
     ]
-    return {table.name: table for table in tables}
 
 
 def experiment_table(collections: Sequence[str], found: Findings) -> CaptionedTable:

@@ -32,8 +32,8 @@ ORDER BY count(*) DESC, collection
 """
 # On each problem, the checkpoint that all the algorithms have which is nearest by ratio.
 _AT_BUDGET = """
-SELECT problem, evaluations, list(mean ORDER BY algorithm) AS means
-FROM fixed_budget_curves
+SELECT problem, evaluations, any_value(measure) AS measure, list(mean ORDER BY algorithm) AS means
+FROM fixed_budget_curves JOIN ranks USING (collection, algorithm, problem)
 WHERE collection = $collection AND list_contains($algorithms, algorithm) AND evaluations > 0
 GROUP BY problem, evaluations HAVING count(*) = len($algorithms)
 QUALIFY row_number() OVER (
@@ -70,17 +70,14 @@ def recommend(
     warehouse: Warehouse, sample: Sample, collection: str, budget: int | None = None
 ) -> Recommendation:
     """Rank the runnable algorithms for a sample, whose evaluations count against `budget`."""
-    scenario = Scenario.load(warehouse, collection)
     field = runnable_fields(warehouse).filter(collection=collection)
     if field.is_empty():
         raise InputError(
             f"{collection} has no two algorithms that you can run, ranked on problems that have "
             "features. `--collection baselines` learns from the shipped runs."
         )
-    scenario, checkpoints = (
-        scenario.among(field["algorithms"][0].to_list()),
-        "at the end of their runs",
-    )
+    scenario = Scenario.load(warehouse, collection, field["algorithms"][0].to_list())
+    checkpoints = "at the end of their runs"
     if budget is not None:
         scenario, checkpoints = _at_budget(
             warehouse, collection, scenario, remaining_budget(sample, budget)
@@ -124,7 +121,12 @@ def _at_budget(
         raise InputError(
             f"{collection} has no checkpoints to rank at a budget. Leave out --budget."
         )
-    ranks = average_ranks(np.array(found["means"].to_list()))
+    ranks = np.array(
+        [
+            average_ranks(np.array(means), scenario.settings.tolerance(measure))
+            for means, measure in found["means", "measure"].iter_rows()
+        ]
+    )
     spent = found["evaluations"].to_numpy()
     words = (
         f"after {span(spent.min(), spent.max())} evaluations, the checkpoints nearest the "

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ...transforms.optimizers.auto.rule import DIMENSION_RANGES, dimension_range
-from ..performance.arithmetic import Floats
+from ..performance.arithmetic import Floats, ranks_among
 from ..performance.ranks import rank_matrix
 from ..performance.settings import AnalysisSettings
 from .newcomer import newcomer_score
@@ -33,11 +33,15 @@ class PlanRuns:
     @cached_property
     def ranks(self) -> Floats:
         """(problems, plans): the rank that each plan would have if it alone joined the rivals."""
-        matrix = rank_matrix(self.finals, self.settings.digits)
-        means = matrix.means[[matrix.problems.index(key) for key in self.problems["problem"]]]
-        own = means[:, [matrix.algorithms.index(label) for label in self.plans], None]
-        rivals = means[:, None, ~np.isin(matrix.algorithms, list(self.plans))]
-        return 1 + (rivals < own).sum(axis=2) + (rivals == own).sum(axis=2) / 2
+        matrix = rank_matrix(self.finals)
+        own = [matrix.algorithms.index(label) for label in self.plans]
+        ranks = {
+            key: ranks_among(means[own], np.delete(means, own), self.settings.tolerance(measure))
+            for key, means, measure in zip(
+                matrix.problems, matrix.means, matrix.measures, strict=True
+            )
+        }
+        return np.array([ranks[key] for key in self.problems["problem"]])
 
     @cached_property
     def ranges(self) -> np.ndarray:

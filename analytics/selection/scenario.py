@@ -9,7 +9,7 @@ import polars as pl
 
 from ...models.warehouse import Warehouse
 from ...transforms import ela
-from ..performance.arithmetic import Floats, average_ranks
+from ..performance.arithmetic import Floats
 from ..performance.loading import load_rank_matrix, load_settings
 from ..performance.notes import Note, some_problems
 from ..performance.ranks import RankMatrix
@@ -77,11 +77,13 @@ class Scenario:
     own_sets: Mapping[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, warehouse: Warehouse, collection: str) -> Self:
-        """Read the stored ranks, and the features that the asset `problem_features` has stored."""
+    def load(cls, warehouse: Warehouse, collection: str, algorithms: Sequence[str] = ()) -> Self:
+        """Read the ranks of all algorithms or of some, and the rows of `problem_features`."""
         with warehouse.reading():
-            ranked = cls.of(warehouse, collection, load_rank_matrix(warehouse, collection))
-            described = ranked.joined(stored_features(warehouse, collection))
+            matrix = load_rank_matrix(warehouse, collection, algorithms)
+            described = cls.of(warehouse, collection, matrix).joined(
+                stored_features(warehouse, collection)
+            )
             return replace(described, own_sets=own_features(warehouse, collection))
 
     @classmethod
@@ -107,11 +109,6 @@ class Scenario:
         problems = kept.problems.join(features, on="problem", maintain_order="left")
         left_out = sorted({*self.left_out, *keys.filter(~has_row)})
         return replace(kept, problems=problems, left_out=left_out)
-
-    def among(self, algorithms: Sequence[str]) -> Self:
-        """Rank only these algorithms."""
-        columns = [self.algorithms.index(name) for name in algorithms]
-        return replace(self, algorithms=[*algorithms], ranks=average_ranks(self.ranks[:, columns]))
 
     def folds(self, protocol: str) -> list[Fold]:
         if protocol == LEAVE_INSTANCE_OUT:

@@ -11,11 +11,12 @@ import polars as pl
 from ...transforms.instances import Instance
 from ...transforms.objective import FloatArray
 from ...transforms.sampling import derive_seed
-from .testing import TESTED_VALUE, compare_arrays
+from ..landscapes.distances import TESTED_VALUE
+from .testing import compare_arrays
 
 
 def mirrored_instances(dimension: int, count: int, seed: int) -> list[Instance]:
-    """Draw copies g(Px) of the original, with P a random signed permutation."""
+    """Draw copies g(Px) of the recentred function, with P a random signed permutation."""
     rng = np.random.default_rng(derive_seed("mirrored", seed, dimension))
     matrices = (rng.permutation(np.diag(rng.choice([-1.0, 1.0], dimension))) for _ in range(count))
     return [Instance(f"mirrored_{n}", "x_rotation", matrix=P) for n, P in enumerate(matrices, 1)]
@@ -25,16 +26,16 @@ def false_rejections(features: FloatArray, alpha: float, seed: int) -> pl.DataFr
     """Count rejections with shared and independent designs, under each correction.
 
     Args:
-        features: (1 + copies, 2 samples, 55) values: the original, then its mirrored copies.
+        features: (1 + copies, 2 samples, 55) values: the recentred function, then its copies.
         alpha: The level of the test.
         seed: Splits the designs in halves, anew for each copy.
     """
-    original, copies = features[0], features[1:]
+    base, copies = features[0], features[1:]
     rng = np.random.default_rng(seed)
-    first, second = np.hsplit(np.array([rng.permutation(len(original)) for _ in copies]), 2)
+    first, second = np.hsplit(np.array([rng.permutation(len(base)) for _ in copies]), 2)
     rows = []
     for designs, half in (("shared", first), ("independent", second)):
-        shifts = compare_arrays(original[first], np.take_along_axis(copies, half[..., None], 1))
+        shifts = compare_arrays(base[first], np.take_along_axis(copies, half[..., None], 1))
         for correction, tested in TESTED_VALUE.items():
             rejected = shifts.filter(pl.col(tested) < alpha)
             rows.append(

@@ -9,8 +9,8 @@ from ...transforms.ela import FEATURE_NAMES
 from ...transforms.errors import InputError
 from ...transforms.objective import FloatArray
 from ...transforms.suites import ProblemInfo, find_suite
+from ..landscapes.shifts import NOTICEABLE_EFFECT
 from .known import stable_subset
-from .summaries import NOTICEABLE_EFFECT
 from .testing import compare_arrays
 
 

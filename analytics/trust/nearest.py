@@ -11,11 +11,9 @@ import polars as pl
 from ...models.warehouse import Warehouse
 from ...transforms import ela
 from ...transforms.custom import HALF_WIDTH
-from ...transforms.instances import instantiate
-from ...transforms.instances.grid import ORIGINAL
 from ...transforms.objective import FloatArray
 from ...transforms.sample import BoxProblem, Sample, comparable_features, usual_density
-from ...transforms.suites import ProblemInfo, find_problem, find_suite, problem_from_key
+from ...transforms.suites import ProblemInfo, find_problem, problem_from_key
 
 DRAWS = 7
 _LARGEST_GAP = 3.0
@@ -41,7 +39,6 @@ class Candidate:
 
     problem: str
     name: str
-    instance: str
     dimension: int
     source: ProblemInfo | list[Sample]
 
@@ -56,13 +53,8 @@ class Nearest:
 
 
 def catalog_candidates(problems: Sequence[ProblemInfo]) -> list[Candidate]:
-    """List each problem as published and, if it has a shift, with that moved to the centre."""
-    return [
-        Candidate(info.key, info.name, instance, info.dimension, info)
-        for info in problems
-        for instance in ("official", "original")
-        if instance == "official" or find_suite(info.suite).has_shifts
-    ]
+    """List the problems as published."""
+    return [Candidate(info.key, info.name, info.dimension, info) for info in problems]
 
 
 def stored_candidates(warehouse: Warehouse) -> list[Candidate]:
@@ -76,15 +68,15 @@ def stored_candidates(warehouse: Warehouse) -> list[Candidate]:
             Sample(np.array(X), np.array(y), [(-HALF_WIDTH, HALF_WIDTH)] * len(X[0]))
             for X, y in rows.select("points", "y").iter_rows()
         ]
-        candidates.append(Candidate(problem, name, "original", samples[0].dimension, samples))
+        candidates.append(Candidate(problem, name, samples[0].dimension, samples))
     return candidates
 
 
 def nearest_problems(sample: Sample, candidates: Sequence[Candidate], seed: int = 0) -> Nearest:
     """Compare a sample with the candidates of its own dimension, or else of the closest one.
 
-    Each problem is listed once, with its nearer instance. Beside its `distance` from the sample
-    stands its `own_distance`: that of one of its own samples from its others.
+    Beside a problem's `distance` from the sample stands its `own_distance`: that of one of its own
+    samples from its others. Its `instance` is always `original`, the problem as published.
     """
     dimension = min(
         sorted({candidate.dimension for candidate in candidates}),
@@ -99,12 +91,12 @@ def nearest_problems(sample: Sample, candidates: Sequence[Candidate], seed: int 
     own = comparable_features([sample], density, DRAWS, seed)[0]
     distance, own_distance = feature_distances(own, _candidate_features(chosen, density, seed))
     rows = pl.DataFrame(
-        [(c.problem, c.name, c.instance) for c in chosen],
+        [(c.problem, c.name, "original") for c in chosen],
         ["problem", "name", "instance"],
         orient="row",
     ).with_columns(distance=distance, own_distance=own_distance)
-    ranked = rows.drop_nans("distance").fill_nan(None).sort("distance", "problem", "instance")
-    return Nearest(ranked.unique("problem", keep="first", maintain_order=True), dimension, density)
+    ranked = rows.drop_nans("distance").fill_nan(None).sort("distance", "problem")
+    return Nearest(ranked, dimension, density)
 
 
 def feature_distances(sample: FloatArray, candidates: FloatArray) -> tuple[FloatArray, FloatArray]:
@@ -143,8 +135,6 @@ def _candidate_features(candidates: Sequence[Candidate], density: int, seed: int
             draws = comparable_features(candidate.source, density, 1, seed)[:, 0]
             features[index, : len(draws)] = draws
         else:
-            problem = problem_from_key(candidate.problem)
-            centred = candidate.instance == "original"
-            functions[index] = instantiate(problem, ORIGINAL) if centred else problem
+            functions[index] = problem_from_key(candidate.problem)
     features[list(functions)] = comparable_features(list(functions.values()), density, DRAWS, seed)
     return features

@@ -4,7 +4,7 @@ import polars as pl
 
 from ...models.warehouse import Warehouse
 from ...transforms.ela import X_ONLY_FEATURES
-from .summaries import NOTICEABLE_EFFECT
+from ..landscapes.shifts import NOTICEABLE_EFFECT
 
 MIN_POWER = 0.5
 MIN_DEFINED = 0.95

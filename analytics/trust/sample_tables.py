@@ -49,7 +49,7 @@ def nearest_table(sample: Sample, nearest: Nearest, count: int) -> CaptionedTabl
     remarks = [
         "distance: the mean gap between features, in standard deviations among these problems.",
         "own_distance: that of a problem's own samples. Far above it, nearest does not mean alike.",
-        "instance: official is as published; original has the optimum moved to the centre.",
+        "instance: original is the problem as published.",
     ]
     if nearest.dimension != sample.dimension:
         remarks.append(

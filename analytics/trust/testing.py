@@ -9,8 +9,6 @@ from ...transforms.ela import FEATURE_NAMES
 from ...transforms.objective import FloatArray
 from ..landscapes.distances import benjamini_hochberg, compare_samples
 
-#: The column that each correction compares with alpha.
-TESTED_VALUE = {"none": "p_value", "benjamini-hochberg": "q_value"}
 _VALUES_AT_ONCE = 1_000_000
 
 

@@ -1,6 +1,6 @@
 """How a collection's algorithms progress during their runs. Instances are pooled."""
 
-from .base import BIGINT, Table, column, key
+from .base import BIGINT, RANKED_PROBLEM, Table, column, key
 
 
 class ExpectedRunningTime(Table, table=True):
@@ -10,7 +10,7 @@ class ExpectedRunningTime(Table, table=True):
 
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm.")
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     target: float = key("One of 51 errors from 1e2 to 1e-8, five to a decade.")
     runs: int = column("The runs that have checkpoints.")
     successes: int = column("Those that reached the target.")
@@ -28,7 +28,7 @@ class Aocc(Table, table=True):
 
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm.")
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     runs: int = column("The runs that have checkpoints.")
     budget: int = column("The evaluations that the area covers, the same for all.", BIGINT)
     aocc: float = column(

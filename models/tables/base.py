@@ -16,6 +16,9 @@ TEXTS = sa.ARRAY(sa.String())
 VECTOR = sa.ARRAY(sa.Double())
 MATRIX = sa.ARRAY(sa.Double(), dimensions=2)
 
+#: What `problem` means in the tables that are computed from runs.
+RANKED_PROBLEM = "The problem with its instances pooled: `ranked_problem` in `results`."
+
 
 class Table(SQLModel):
     """A warehouse table. Its docstring opens with what one row is."""
@@ -51,6 +54,8 @@ def key(description: str, type_: Any = None, *, references: str | None = None) -
 
 def _field(description: str, type_: Any, info: dict[str, Any]) -> Any:
     typed: dict[str, Any] = {} if type_ is None else {"sa_type": type_}
+    parent = info["references"]
+    comment = f"{description} See `{parent}`." if parent else description
     return Field(
-        description=description, sa_column_kwargs={"info": info, "doc": description}, **typed
+        description=description, sa_column_kwargs={"info": info, "comment": comment}, **typed
     )

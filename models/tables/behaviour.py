@@ -1,6 +1,6 @@
 """Which algorithms and problems behave alike, from the SVD of a collection's ranks."""
 
-from .base import Table, column, key
+from .base import RANKED_PROBLEM, Table, column, key
 
 
 class LatentFeature(Table, table=True):
@@ -50,7 +50,7 @@ class ProblemCluster(Table, table=True):
     __tablename__ = "problem_clusters"
 
     collection: str = key("The collection.", references="collections")
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     problem_set: str = column("Its suite and dimension, as `cec2017_d10`; CEC 2011 is one set.")
     cluster: int = column("Its cluster, from 1.")
     x: float | None = column("Its first t-SNE coordinate; null below four distinct problems.")

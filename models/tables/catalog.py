@@ -61,6 +61,8 @@ class Problem(Table, table=True):
     own_dimension: bool | None = column(
         "True in a suite, such as CEC 2011, where each function has a dimension of its own."
     )
+    official_budget: int | None = column("The evaluations that its competition allows.", BIGINT)
+    withdrawn: bool | None = column("True if its competition does not score it, as CEC 2017's F2.")
 
 
 class Algorithm(Table, table=True):

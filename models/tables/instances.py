@@ -67,9 +67,9 @@ class InstanceRun(Table, table=True):
     problem: str = key("The problem.")
     instance: str = key("The instance.", references="instances")
     algorithm: str = key("The optimiser.", references="algorithms")
-    seed_set: int = key("0 for the seeds that all instances share; above 0 on the original only.")
+    seed_set: int = key("0 for the seeds that all instances share; above 0 on `recentred` only.")
     run: int = key("The run's number in its seed set, from 1.")
-    error: float = column("Its final error, in the original's units of y.")
+    error: float = column("Its final error, in the problem's own units of y.")
 
 
 class RankShift(Table, table=True):
@@ -84,7 +84,7 @@ class RankShift(Table, table=True):
         "The share of the features that depend on y which move by an effect size above 1."
     )
     rank_shift: float = column("The places by which an optimiser's rank changes, on average.")
-    rank_noise: float = column("The same when only the seeds change, on the problem's original.")
+    rank_noise: float = column("The same when only the seeds change, on the recentred problem.")
 
 
 class RankShiftLink(Table, table=True):
@@ -119,4 +119,4 @@ class RankShiftControl(Table, table=True):
     exact: bool = key("True for powers of two. Other factors round, and can merge two values.")
     comparison_based: bool = column("True if it is known to compare values and nothing more.")
     runs: int = column("Its runs on instances that scale y.")
-    identical_runs: int = column("Those that end with exactly the original's error.")
+    identical_runs: int = column("Those that end with exactly the error on `recentred`.")

@@ -4,10 +4,12 @@ from .base import BIGINT, MATRIX, VECTOR, Table, column, key
 
 
 class Instance(Table, table=True):
-    """One row per transformed version of a problem in a study.
+    """One row per version of a problem in a study.
 
-    With o the problem's first shift vector, the `original` is g(x) = f(x + o). The others are
-    g(x + offset), g(kx), g(matrix x), g(x) + level and k g(x), where k = 2^level.
+    The `original` is the problem f as published, or as the user wrote it. With o the first shift
+    vector of a suite's problem, `recentred` is g(x) = f(x + o); only a study with transformations
+    has it. The transformed instances are g(x + offset), g(kx), g(matrix x), g(x) + level and
+    k g(x), where k = 2^level. For a user's function, g is f. The view `base_instances` names g.
     """
 
     __tablename__ = "instances"
@@ -16,8 +18,8 @@ class Instance(Table, table=True):
     problem: str = key("The problem.", references="problems")
     instance: str = key("The instance's name, such as `original` or `x_translation_10`.")
     transformation: str = column(
-        "`original`, `x_translation`, `x_scaling`, `x_rotation`, `y_translation`, `y_scaling`, "
-        "or `official` for the problem as published."
+        "`original`, `recentred`, `x_translation`, `x_scaling`, `x_rotation`, `y_translation`, "
+        "`y_scaling`, or `official` for a copy of the original that is tested for shifts."
     )
     level: float | None = column("The translation's bound, log2 k, the trace or the y offset.")
     x_offset: list[float] | None = column("The vector added to x by a translation.", VECTOR)
@@ -37,7 +39,7 @@ class Sample(Table, table=True):
 
 
 class SampleValues(Table, table=True):
-    """One row per instance and design whose objective values are kept: by default the originals."""
+    """One row per instance and design whose objective values the study's `store_values` keeps."""
 
     __tablename__ = "sample_values"
 
@@ -64,7 +66,7 @@ class Feature(Table, table=True):
 
 
 class FeatureShift(Table, table=True):
-    """One row per feature of a transformed instance, compared with the original over designs.
+    """One row per feature of a transformed instance, compared with its base over designs.
 
     Values are rounded to 12 significant digits first, and undefined ones are left out. Where either
     side has no value left, the measures are null.
@@ -85,7 +87,7 @@ class FeatureShift(Table, table=True):
         "The mean paired shift over the pooled standard deviation between designs; infinite "
         "where the feature shifts and neither side varies."
     )
-    original_values: int = column("How many of the original's values are defined.")
+    original_values: int = column("How many of the base instance's values are defined.")
     instance_values: int = column("How many of the instance's values are defined.")
     undefined_values: int = column("How many values of the two were left out as undefined.")
     feature_set: str | None = column("`ela`, or a user's own. Each is corrected apart.")

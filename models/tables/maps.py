@@ -36,9 +36,9 @@ class FeatureEncoder(Table, table=True):
 class Similarity(Table, table=True):
     """One row per feature set and ordered pair of problems, each problem with itself included.
 
-    Problems are represented by their originals. Each feature is scaled to [-1, 1] over the
-    study's originals and averaged over designs. DoE2Vec vectors are compared as they are, and only
-    if the same weights made both.
+    Problems are compared as published, by the instance `original`. Each feature is scaled to
+    [-1, 1] over the study's originals and averaged over designs. DoE2Vec vectors are compared as
+    they are, and only if the same weights made both.
     """
 
     __tablename__ = "similarity"
@@ -52,9 +52,9 @@ class Similarity(Table, table=True):
 
 
 class InstanceSimilarity(Table, table=True):
-    """One row per feature set and instance other than the original, compared with its original.
+    """One row per feature set and transformed or official instance, compared with its base.
 
-    The vectors are made as for `similarity`.
+    The vectors are made as for `similarity`, but scaled over the study's base instances.
     """
 
     __tablename__ = "instance_similarity"
@@ -107,7 +107,7 @@ class MapCluster(Table, table=True):
 
     study: str = key("The study.", references="maps")
     problem: str = key("The problem.", references="problems")
-    transformation: str = key("The kind of transformation, or `original`.")
+    transformation: str = key("The kind of transformation, `original` or `recentred`.")
     points: int = column("How many points it has on the map.")
     neighbors: int = column("Neighbours counted per point: fewer than any problem has samples.")
     purity: float = column("The share of neighbours on the map that belong to the same problem.")

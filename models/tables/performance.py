@@ -1,6 +1,6 @@
 """How a collection's algorithms rank: statistics, ranks, scores, the Oracle and curves."""
 
-from .base import BIGINT, Table, column, key
+from .base import BIGINT, RANKED_PROBLEM, TEXTS, Table, column, key
 
 
 class RunStatistic(Table, table=True):
@@ -10,7 +10,7 @@ class RunStatistic(Table, table=True):
 
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm.")
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     measure: str = column("`error`, or `value` on a problem without a known optimum.")
     runs: int | None = column("The number of runs; null where only a summary was published.")
     best: float | None = column("The least result.")
@@ -21,16 +21,18 @@ class RunStatistic(Table, table=True):
 
 
 class Rank(Table, table=True):
-    """One row per algorithm and problem, for the problems that every algorithm has."""
+    """One row per algorithm of a collection's field, and problem that all of the field have."""
 
     __tablename__ = "ranks"
 
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm.")
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     measure: str = column("`error`, or `value` on a problem without a known optimum.")
     mean_error: float = column("The mean of `measure`, after the threshold and any rounding.")
-    rank: float = column("1 for the lowest mean; ties are averaged.")
+    rank: float = column(
+        "1 for the lowest mean. Means within the threshold tie, and share their mean rank."
+    )
 
 
 class Score(Table, table=True):
@@ -41,10 +43,18 @@ class Score(Table, table=True):
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm.")
     scheme: str = key("`mean_rank`, or an official scheme such as `cec2017` or `cec2026`.")
-    score: float = column("Lower is better for `mean_rank`, higher for the others.")
-    place: int = column("1 for the best score; equal scores share the better place.")
+    score: float | None = column(
+        "Lower is better for `mean_rank`, higher for the others. Null for an entrant that lacks "
+        "some of the field's problems, and is listed apart."
+    )
+    place: int | None = column("1 for the best score; equal scores share the better place.")
     low: float | None = column("The lower end of the mean rank's bootstrap interval over runs.")
     high: float | None = column("The upper end of that interval.")
+    problems: int | None = column("How many of the field's problems the algorithm has.")
+    field_problems: int | None = column("How many problems the scheme covers.")
+    partial_mean_rank: float | None = column(
+        "For an entrant that is listed apart: its mean rank in the field, on its own problems."
+    )
 
 
 class ScorePart(Table, table=True):
@@ -86,10 +96,11 @@ class OracleChoice(Table, table=True):
     __tablename__ = "oracle"
 
     collection: str = key("The collection.", references="collections")
-    problem: str = key("The problem.", references="problems")
-    algorithm: str = column("The algorithm with the lowest rank; on a tie, the first by name.")
+    problem: str = key(RANKED_PROBLEM, references="problems")
+    algorithm: str = column("Of the winners, the one with the best mean rank over all problems.")
     rank: float = column("The lowest rank on the problem, which a tie raises above 1.")
     tied: int = column("How many algorithms have that rank.")
+    winners: list[str] | None = column("All of them, in the order of their mean ranks.", TEXTS)
 
 
 class OraclePick(Table, table=True):
@@ -99,9 +110,10 @@ class OraclePick(Table, table=True):
 
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm.")
-    picks: int = column("Its rows in `oracle`, where ties go to the first name.")
+    picks: int = column("Its rows in `oracle`, where a tie goes to the better mean rank.")
     shared_picks: float = column("Its picks with each tie split equally.")
     sole_picks: int = column("The problems on which it alone is best.")
+    picks_by_name: int | None = column("Its picks if a tie goes to the first name, as in Mısır.")
 
 
 class OracleMargin(Table, table=True):
@@ -133,7 +145,7 @@ class FixedBudgetPoint(Table, table=True):
 
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm.")
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     evaluations: int = key("The budget.", BIGINT)
     mean: float = column("The mean over the runs.")
     lower_quartile: float = column("Their lower quartile.")

@@ -21,7 +21,11 @@ class Run(Table, table=True):
 
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm.")
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(
+        "The problem that was run, with its instance. To join `ranks`, take `ranked_problem` from "
+        "the view `results`.",
+        references="problems",
+    )
     run: int = key("The run's number, from 1.")
     error: float | None = column("The final value less the optimum, before any threshold.")
     value: float | None = column("The final objective value, where known.")

@@ -1,6 +1,6 @@
 """What selecting among a collection's algorithms gains, and which problems are enough."""
 
-from .base import TEXTS, Table, column, key
+from .base import RANKED_PROBLEM, TEXTS, Table, column, key
 
 _SELECTOR = "The model and its features, such as `forest_ela`."
 _PROTOCOL = "`leave_group_out` or `leave_suite_out`."
@@ -15,7 +15,7 @@ class ProblemFeature(Table, table=True):
 
     __tablename__ = "problem_features"
 
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     feature: str = key("The feature.")
     feature_set: str = column("`ela`, `doe2vec`, or a study's own.")
     value: float | None = column("The feature's value; null where it is undefined.")
@@ -59,7 +59,7 @@ class SelectorChoice(Table, table=True):
     selector: str = key(_SELECTOR, references="selector_scores")
     protocol: str = key(_PROTOCOL)
     scope: str = key(_SCOPE)
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     fold: str = column("The function group or suite that was held out.")
     algorithm: str = column("The algorithm chosen.")
     rank: float = column("Its rank on the problem.")

@@ -1,6 +1,6 @@
 """Which differences between a collection's algorithms are significant."""
 
-from .base import Table, column, key
+from .base import RANKED_PROBLEM, Table, column, key
 
 
 class ProblemTest(Table, table=True):
@@ -11,7 +11,7 @@ class ProblemTest(Table, table=True):
     collection: str = key("The collection.", references="collections")
     algorithm: str = key("The algorithm in focus.")
     rival: str = key("The algorithm that it is tested against.")
-    problem: str = key("The problem.", references="problems")
+    problem: str = key(RANKED_PROBLEM, references="problems")
     digits: int | None = column("The significant digits to which both samples were rounded.")
     u_statistic: float = column("The pairs of runs that the algorithm wins, a tie being half.")
     effect_size: float = column("Vargha and Delaney's A: U over all pairs. Above 0.5 is better.")

@@ -24,7 +24,7 @@ class NormalizedSensitivity(Table, table=True):
 
 
 class FeatureSpread(Table, table=True):
-    """One row per feature of a problem's original instance, under one normalisation of y."""
+    """One row per feature of a problem's base instance, under one normalisation of y."""
 
     __tablename__ = "feature_spreads"
 
@@ -41,7 +41,7 @@ class FeatureTrust(Table, table=True):
     """One row per normalisation of y and feature that depends on y: stability against power.
 
     A feature qualifies if its power is at least 0.5 and it is defined on at least 95% of the
-    originals' designs. The stable subset is those that move no more than the median qualifier.
+    bases' designs. The stable subset is those that move no more than the median qualifier.
     """
 
     __tablename__ = "feature_trust"
@@ -57,7 +57,7 @@ class FeatureTrust(Table, table=True):
         "The share of pairs of problems, of one dimension, that it tells apart by an effect size "
         "above 1; null without such a pair."
     )
-    defined: float = column("The share of the originals' designs on which it is defined.")
+    defined: float = column("The share of the bases' designs on which it is defined.")
     rank: int | None = column("Its place by power minus moved, from 1; ties share the best.")
     stable: bool = column("Whether it is in the stable subset.")
 
@@ -65,8 +65,8 @@ class FeatureTrust(Table, table=True):
 class FalseRejection(Table, table=True):
     """One row per problem, kind of designs and correction: KS tests whose null hypothesis is true.
 
-    The original is compared with copies whose axes are permuted and mirrored. That changes neither
-    the distribution of a Latin hypercube nor that of any feature, so each rejection is false.
+    The recentred problem is compared with copies whose axes are permuted and mirrored. That changes
+    the distribution of neither a Latin hypercube nor any feature, so each rejection is false.
     """
 
     __tablename__ = "false_rejections"

@@ -1,6 +1,7 @@
 """Gathering what a paper's comparison section says of where its results come from."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 import polars as pl
@@ -11,8 +12,8 @@ from ...analytics.paper.folder import check_folder, write_section
 from ...analytics.performance import overview
 from ...analytics.performance.analysis import Analysis, merged
 from ...analytics.performance.centre_bias import centre_bias_lines, load_centre_bias
-from ...analytics.performance.comparison import find_algorithm
-from ...analytics.performance.loading import load_labels
+from ...analytics.performance.field import Field
+from ...models.reference import PREFIX
 from ...models.warehouse import Warehouse
 from ...transforms.complexity import timings
 from ...transforms.errors import InputError
@@ -22,7 +23,6 @@ from ...transforms.suites import all_suites
 from ..runtime.progress import announce
 from ..study import Study
 from ..study.variants import Entry
-from .baselines.shipped import PREFIX, Shard
 from .submit import stored_study
 
 
@@ -41,49 +41,34 @@ class Paper:
         self.origins: dict[str, Origin] = {}
         self.entries: dict[str, tuple[Study, Entry]] = {}
 
-    def add_collection(
-        self, warehouse: Warehouse, collection: str, study: Study | None = None
-    ) -> None:
-        """Record a collection's algorithms, under the names that `load_field` gives them."""
-        study = study or stored_study(warehouse, collection)
-        entries = (
-            {e.label: e for e in study.algorithms.entries()} if study and study.algorithms else {}
-        )
-        for algorithm in load_labels(warehouse, collection):
-            name = algorithm
-            while name in self.origins:
-                name += f" ({collection})"
-            if study is None:
-                self.origins[name] = Origin("files")
-                continue
-            # A benchmark's collection also keeps the runs of earlier ones, whose entries are gone.
-            entry = entries.get(algorithm, Entry(algorithm, algorithm, {}))
-            kind = "shipped" if collection.startswith(PREFIX) else "run"
-            method = entry.algorithm if entry.algorithm in ALGORITHMS else None
-            seed = study.seed if algorithm in entries else None
-            self.origins[name] = Origin(kind, method, seed, entry.options)
-            if kind == "run" and (method or algorithm in entries):
-                self.entries[name] = study, entry
+    def add_algorithm(self, name: str, algorithm: str, study: Study | None) -> None:
+        """Record where an algorithm comes from: from a study that calls it so, or from files."""
+        if study is None:
+            self.origins[name] = Origin("files")
+            return
+        entries = {e.label: e for e in study.algorithms.entries()} if study.algorithms else {}
+        # A benchmark's collection also keeps the runs of earlier ones, whose entries are gone.
+        entry = entries.get(algorithm, Entry(algorithm, algorithm, {}))
+        kind = "shipped" if study.name.startswith(PREFIX) else "run"
+        method = entry.algorithm if entry.algorithm in ALGORITHMS else None
+        seed = study.seed if algorithm in entries else None
+        self.origins[name] = Origin(kind, method, seed, entry.options)
+        if kind == "run" and (method or algorithm in entries):
+            self.entries[name] = study, entry
 
-    def add_shipped(self, name: str, shard: Shard) -> None:
-        self.origins[name] = Origin("shipped", shard.algorithm, shard.origin.study_seed)
+    def add_shipped(self, name: str, algorithm: str, seed: int) -> None:
+        self.origins[name] = Origin("shipped", algorithm, seed)
 
     def write_field(
-        self,
-        warehouse: Warehouse,
-        collections: Sequence[str],
-        analysis: Analysis,
-        labels: dict[str, str],
-        focus: str | None,
+        self, warehouse: Warehouse, field: Field, analysis: Analysis, focus: str
     ) -> list[str]:
-        """Write the section of whole collections. The focus is by default the best algorithm."""
-        for collection in collections:
-            self.add_collection(warehouse, collection)
-        best = overview.ranking_order(analysis.standings)[1][0]
-        focus = best if focus is None else find_algorithm(focus, labels)
-        verdicts = (load_centre_bias(warehouse, collection, [focus]) for collection in collections)
-        remarks = next(filter(None, map(centre_bias_lines, verdicts)), [])
-        return self.write(analysis, labels, focus, remarks)
+        """Write the section of a field that comes from stored collections."""
+        study_of = cache(partial(stored_study, warehouse))
+        for name, (collection, algorithm) in field.sources.items():
+            self.add_algorithm(name, algorithm, study_of(collection))
+        collection, algorithm = field.sources[focus]
+        remarks = centre_bias_lines(load_centre_bias(warehouse, collection, [algorithm]))
+        return self.write(analysis, field.labels, focus, [*field.remarks, *remarks])
 
     def write(
         self, analysis: Analysis, labels: Mapping[str, str], focus: str, remarks: Sequence[str] = ()
@@ -93,7 +78,11 @@ class Paper:
             complexity, notes = self._complexity(analysis, labels, focus), []
         except InputError as error:
             complexity, notes = pl.DataFrame(), [f"The complexity table is left out. {error}"]
-        extras = _behaviour(analysis, labels) if self.clusters and len(labels) > 1 else []
+        extras = (
+            _behaviour(analysis, labels)
+            if self.clusters and overview.has_rivals(analysis.ranking)
+            else []
+        )
         comparison = Comparison(analysis, labels, focus, self.origins, complexity, remarks, extras)
         return [*write_section(comparison, self.folder), *notes]
 

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ...analytics.captioned import CaptionedTable
 from ...analytics.performance.arithmetic import Floats
-from ...analytics.performance.loading import load_rank_matrix
+from ...analytics.performance.loading import load_labels, load_rank_matrix
 from ...analytics.selection import experiment
 from ...analytics.selection.charging import charged_ranks, stated_costs
 from ...analytics.selection.estimators import checked_estimator, estimator_name
@@ -17,7 +18,8 @@ from ...analytics.selection.feature_tables import FeatureTable
 from ...analytics.selection.features import FEATURE_ROWS, computed_rows
 from ...analytics.selection.instance_protocol import instance_scenario
 from ...analytics.selection.own_folds import fold_remarks, own_folds
-from ...analytics.selection.printouts import experiment_table
+from ...analytics.selection.portfolios import portfolio_tables
+from ...analytics.selection.printouts import experiment_table, portfolio_printouts, selectors_table
 from ...analytics.selection.scenario import ELA, Scenario
 from ...analytics.selection.selectors import MODELS
 from ...analytics.selection.validation import FEWEST_GROUPS, LEAVE_INSTANCE_OUT, PROTOCOLS, Fold
@@ -29,6 +31,8 @@ from ...transforms.references import absolute, reference_to
 from ..defs.selection.features import describable_problems
 from ..result import Result
 from ..study import Study
+
+_TABLES = ("selectors", "portfolios", "contributions")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +59,10 @@ class Request:
             )
 
     @property
-    def is_given(self) -> bool:
+    def is_for_selectors(self) -> bool:
+        """Whether it has an option that says nothing of portfolios."""
         given = self.protocol, self.features, self.selector, self.folds, self.cost
-        return bool(self.algorithms or self.charge) or any(each is not None for each in given)
+        return self.charge or any(each is not None for each in given)
 
     @property
     def needs_stored(self) -> bool:
@@ -66,20 +71,65 @@ class Request:
         return self.protocol != LEAVE_INSTANCE_OUT and any(map(_is_stored_name, sources))
 
 
-def run_experiment(
-    warehouse: Warehouse, studies: Mapping[str, Study | None], request: Request
+def select(
+    analyse: Callable[..., Warehouse],
+    study_of: Callable[[str], Study | None],
+    collections: Sequence[str],
+    request: Request,
+    show: str | None,
 ) -> Result:
-    """Score the selectors on some collections. Each comes with its study, if that has own code."""
+    """Score selectors and find portfolios. Those of one whole collection are stored.
+
+    Args:
+        analyse: Brings a collection's assets up to date.
+        study_of: Gives a collection's study, if that has code of its own.
+    """
+    if show not in (None, *_TABLES):
+        raise InputError(f"There is no table {show!r}. Choose from: {', '.join(_TABLES)}.")
+    scores = show in (None, "selectors")
+    if request.is_for_selectors and not scores:
+        raise InputError(f"These options are for the selectors, and not for the {show}.")
+    name, frames = collections[0], {}
+    if len(collections) == 1 and not request.algorithms and not request.is_for_selectors:
+        warehouse = analyse(name, "portfolios", *(["selector_scores"] if scores else []))
+        scenario = Scenario.of(warehouse, name, load_rank_matrix(warehouse, name))
+        found = {t: warehouse.read(f"FROM {t} WHERE collection = ?", [name]) for t in _TABLES[1:]}
+        tables = [selectors_table(warehouse, name)]
+    else:
+        needed = ["problem_features"] if scores and request.needs_stored else []
+        needed += ["curves"] if request.charge or request.cost is not None else []
+        warehouse, *_ = [analyse(each, *needed) for each in collections]
+        studies = {each: study_of(each) for each in collections}
+        scenario, tables = _scenario(warehouse, collections, request), []
+        if scores:
+            table, frames["choices"] = _experiment(warehouse, studies, scenario, request)
+            tables.append(table)
+        wanted = show != "selectors" and not request.is_for_selectors
+        found = portfolio_tables(scenario.algorithms, scenario.ranks) if wanted else {}
+    if found:
+        tables += portfolio_printouts(found, scenario, load_labels(warehouse, name))
+    return Result(tables=[each for each in tables if show in (None, each.name)], frames=frames)
+
+
+def _scenario(warehouse: Warehouse, collections: Sequence[str], request: Request) -> Scenario:
+    def rank(algorithms: Sequence[str]) -> list[Scenario]:
+        if request.protocol == LEAVE_INSTANCE_OUT:
+            return [instance_scenario(warehouse, name, algorithms) for name in collections]
+        return [
+            Scenario.of(warehouse, name, load_rank_matrix(warehouse, name, algorithms))
+            for name in collections
+        ]
+
+    return experiment.stacked(rank, request.algorithms)
+
+
+def _experiment(
+    warehouse: Warehouse, studies: Mapping[str, Study | None], scenario: Scenario, request: Request
+) -> tuple[CaptionedTable, pl.DataFrame]:
+    """Return the selectors' scores and their choices."""
     models = _by_name(request.selector, [*MODELS], _model_name, _model)
     sources = _by_name(request.features, ["ela", "ela_stable"], _source_name, _source)
     by_instance = request.protocol == LEAVE_INSTANCE_OUT
-    parts = [
-        instance_scenario(warehouse, name)
-        if by_instance
-        else Scenario.of(warehouse, name, load_rank_matrix(warehouse, name))
-        for name in studies
-    ]
-    scenario = experiment.stacked(parts, request.algorithms)
     describer = _Describer(warehouse, studies, scenario, by_instance)
     tables = {name: describer.table(source) for name, source in sources.items()}
     scenario = experiment.with_features(scenario, tables)
@@ -90,7 +140,7 @@ def run_experiment(
     found = experiment.score_selectors(scenario, tables, models, protocols, charged)
     remarks = [line for folds in protocols.values() for line in fold_remarks(folds, scenario)]
     table = experiment_table(list(studies), replace(found, remarks=remarks + found.remarks))
-    return Result(tables=[table], frames={"choices": found.choices})
+    return table, found.choices
 
 
 @dataclass(frozen=True)

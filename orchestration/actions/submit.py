@@ -12,7 +12,9 @@ from ...transforms.readers.conventions import conventions
 from ...transforms.submission import file_safe, result_files
 from ...transforms.suites import find_suite
 from ...transforms.wording import counted
-from ..study import Study
+from ..home import Home
+from ..result import Result
+from ..study import Study, load_study
 from ..study.variants import Entry
 
 _POINTS = """
@@ -24,25 +26,14 @@ _POINTS = """
 """
 
 
-def stored_study(warehouse: Warehouse, collection: str) -> Study | None:
-    """The study that made a collection, as it was last run."""
-    query = """
-        SELECT definition FROM studies JOIN collections ON study = collection
-        WHERE collection = ? AND origin = 'study'
-    """
-    found = warehouse.read(query, [collection])
-    return Study.model_validate_json(found.item()) if found.height else None
-
-
-def export(
-    warehouse: Warehouse, collection: str, algorithms: list[str], out: Path, timed: Study | None
-) -> list[str]:
-    """Write `out/<suite>/<algorithm>/`, and return the lines that report it.
-
-    Args:
-        algorithms: Those to export; all, if empty.
-        timed: The study whose optimisers are timed, if any.
-    """
+def submit(home: Home, collection: str, algorithms: list[str], out: Path, timing: bool) -> Result:
+    """Write `out/<suite>/<algorithm>/`, for the named algorithms or else for all."""
+    warehouse = home.open_existing()
+    if Path(collection).is_file():
+        study = load_study(collection, home)
+        collection = study.name
+    else:
+        study = stored_study(warehouse, collection)
     files, lines = {}, []
     for algorithm in _chosen(warehouse, collection, algorithms):
         points = _in_official_form(warehouse.read(_POINTS, [collection, algorithm]))
@@ -55,9 +46,9 @@ def export(
             files |= {
                 folder / at: data for at, data in result_files(algorithm, suite, rows).items()
             }
-            if timed and find_suite(suite).rules.timing:
+            if timing and study and find_suite(suite).rules.timing:
                 files[folder / "Algorithm_Complexity.txt"] = _complexity(
-                    timed, algorithm, suite, rows
+                    study, algorithm, suite, rows
                 )
             lines += [f"Wrote {counted(rows['problem'].n_unique(), 'result file')} to {folder}."]
             lines += _departures(suite, rows)
@@ -66,7 +57,17 @@ def export(
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    return lines
+    return Result("\n".join(lines))
+
+
+def stored_study(warehouse: Warehouse, collection: str) -> Study | None:
+    """The study that made a collection, as it was last run."""
+    query = """
+        SELECT definition FROM studies JOIN collections ON study = collection
+        WHERE collection = ? AND origin = 'study'
+    """
+    found = warehouse.read(query, [collection])
+    return Study.model_validate_json(found.item()) if found.height else None
 
 
 def _chosen(warehouse: Warehouse, collection: str, algorithms: list[str]) -> list[str]:

@@ -1,20 +1,27 @@
-"""What a finished run or ingest hands back."""
+"""What a finished run, ingest or export hands back."""
 
 import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...analytics.findings import landscape_findings, performance_findings
+from ...analytics.performance.leaderboard import leader_lines, leaderboard, leaderboard_tables
 from ...models.warehouse import Warehouse
+from ...transforms.wording import counted
 from ..home import Home
 from ..result import Result
-from ..study import Study
+
+if TYPE_CHECKING:
+    from ..study import Study
 
 _RANKING = """
-SELECT algorithm, score AS mean_rank FROM scores
+SELECT algorithm, score AS mean_rank, problems FROM scores
 WHERE collection = ? AND scheme = 'mean_rank' ORDER BY score, algorithm
 """
 
 
-def study_result(home: Home, study: Study, notes: list[str]) -> Result:
+def study_result(home: Home, study: "Study", notes: list[str]) -> Result:
     """Set out the findings and the notes, with the frames `ranking` and `sensitivity`."""
     warehouse = home.open()
     with warehouse.reading():
@@ -44,6 +51,18 @@ def ingest_result(warehouse: Warehouse, collection: str, notes: list[str]) -> Re
     with warehouse.reading():
         frames = {name: warehouse.read(query, [collection]) for name, query in queries.items()}
     return Result("\n".join(dict.fromkeys(notes)), frames=frames)
+
+
+def export_result(rows: int, file: str | Path) -> Result:
+    """Say how many rows went into a file."""
+    return Result(f"Wrote {counted(rows, 'row')} to {file}.")
+
+
+def leaderboard_result(collections: Sequence[str], notes: Sequence[str] = ()) -> Result:
+    """Give a table for each suite of some shipped collections, and the frame `leaderboard`."""
+    board = leaderboard(collections)
+    text = "\n".join([*notes, *leader_lines(board)])
+    return Result(text, leaderboard_tables(board), frames={"leaderboard": board})
 
 
 def wrapped(line: str, indent: int = 2) -> str:

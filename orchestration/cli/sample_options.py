@@ -40,6 +40,12 @@ MaximizeOption = Annotated[
 ]
 
 
+def sample_options(context: typer.Context) -> dict[str, Any]:
+    """Return the options given to a command, as the keywords of its method of `Atlas`."""
+    given = {name: value for name, value in context.params.items() if value is not None}
+    return {name: given[name] for name in given.keys() - {"file", "format", "home"}}
+
+
 class SampleCommand(TyperCommand):
     """A command whose `--bounds` takes any number of values, negative ones too, and may repeat."""
 

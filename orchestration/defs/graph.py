@@ -6,10 +6,16 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from graphlib import TopologicalSorter
 
+from ...transforms.errors import InputError
 from .. import defs
 from ..runtime.asset import ASSETS, Asset, Work
 from ..runtime.session import Session
 from ..runtime.step import Step
+
+#: The groups of the assets that are computed from a collection's runs.
+ANALYSES = ("performance", "selection", "audit")
+# The modules of the assets that replace a collection's rows. They import no kernel.
+_OF_COLLECTIONS = ("ingest.assets", "rankings.assets", "rankings.audit", "selection.assets")
 
 
 @cache
@@ -20,24 +26,40 @@ def all_assets() -> dict[str, type[Asset]]:
             importlib.import_module(module.name)
     # The report follows everything, so a new asset need not be named there.
     ASSETS["report"].deps = sorted(set(ASSETS) - {"report"})
+    return _in_order()
+
+
+def assets_with(names: Collection[str] = ()) -> dict[str, type[Asset]]:
+    """Return assets as `all_assets` does, but only those of collections if they suffice."""
+    for module in _OF_COLLECTIONS:
+        importlib.import_module(f"{defs.__name__}.{module}")
+    return _in_order() if ASSETS.keys() >= set(names) else all_assets()
+
+
+def _in_order() -> dict[str, type[Asset]]:
     order = TopologicalSorter({name: asset.deps for name, asset in ASSETS.items()}).static_order()
-    return {name: ASSETS[name] for name in order}
+    return {name: ASSETS[name] for name in order if name in ASSETS}
 
 
 def in_groups(*groups: str) -> set[str]:
     """Name the assets of some groups."""
-    return {name for name, asset in all_assets().items() if asset.group in groups}
+    return {name for group in groups for name, each in all_assets().items() if each.group == group}
 
 
-def upstream(*names: str) -> set[str]:
-    """Name some assets, and all that they are computed from."""
-    return {*names, *(each for name in names for each in upstream(*all_assets()[name].deps))}
+def analyses_behind(*names: str) -> set[str]:
+    """Name those of some assets that are analyses, and the analyses that they rest on."""
+    known = assets_with(names)
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(f"There is no asset {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    own = {name for name in names if known[name].group in ANALYSES}
+    # What the ranks rest on is no analysis, and is slow to import.
+    return own.union(*(analyses_behind(*known[name].deps) for name in own - {"ranks"}))
 
 
 def outdated(session: Session, names: Collection[str]) -> Iterator[tuple[str, Work]]:
     """Yield those of the assets that have work to do, but not what merely follows them."""
     behind = set()
-    for name, asset in all_assets().items():
+    for name, asset in assets_with(names).items():
         if behind.intersection(asset.deps):
             behind.add(name)
         elif name in names and (work := asset(Step(session)).plan()):

@@ -1,20 +1,19 @@
 """Materialising assets through Dagster in this process, so that its UI shows every run."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
 import dagster as dg
 
-from ..home import Home
+from ..runtime.asset import Asset
 from ..runtime.dagster_asset import ALL, PARTITION_TAG, dagster_asset, partitions, selected_names
 from ..runtime.dagster_home import open_instance
+from ..runtime.refresh import in_one_connection
 from ..runtime.resources import STUDY_TAG, add_partitions
 from ..runtime.session import Session
-from ..runtime.workers import Workers
-from ..study.loading import StudyLike, load_study
-from .graph import all_assets
+from .graph import all_assets, assets_with
 
 #: What a study materialises. Reading result files is the inbox's and `cecatlas ingest`'s work.
 STUDY_ASSETS = dg.AssetSelection.all() - dg.AssetSelection.groups("ingest")
@@ -23,40 +22,35 @@ STUDY_ASSETS = dg.AssetSelection.all() - dg.AssetSelection.groups("ingest")
 AssetConfig = Mapping[str, Mapping[str, Any]]
 
 
+def asset_definitions(names: Collection[str] | None = None) -> list[dg.AssetsDefinition]:
+    """Return the declared assets as Dagster's: all, or at least those that are named."""
+    return list(map(_definition, (all_assets() if names is None else assets_with(names)).values()))
+
+
 @cache
-def asset_definitions() -> list[dg.AssetsDefinition]:
-    """Return every declared asset as Dagster's."""
-    return [dagster_asset(asset, _relaunch) for asset in all_assets().values()]
+def _definition(asset: type[Asset]) -> dg.AssetsDefinition:
+    return dagster_asset(asset, _relaunch)
 
 
 def launch(
-    session: Session, assets: Iterable[str] | dg.AssetSelection, config: AssetConfig | None = None
+    session: Session,
+    assets: Collection[str] | dg.AssetSelection,
+    config: AssetConfig | None = None,
+    is_brief: bool = False,
 ) -> None:
     """Materialise assets in the session's partition.
+
+    Args:
+        is_brief: Whether they take so little time that other processes may wait for all of it.
 
     Raises:
         Exception: Whatever an asset raised, unwrapped; `CheckError` for a failed check.
     """
     assert session.warehouse  # One that cannot be used is refused before Dagster is touched.
-    with open_instance(session.home) as instance:
+    with open_instance(session.home) as instance, ExitStack() as held:
+        if is_brief and not isinstance(assets, dg.AssetSelection):
+            held.enter_context(in_one_connection(session, assets))
         _execute(session, assets, config or {}, instance, "command_line")
-
-
-def materialize(
-    selection: dg.AssetSelection,
-    home: Home,
-    *,
-    study: StudyLike | None = None,
-    config: AssetConfig | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-) -> list[str]:
-    """Materialise assets for a study, or else for every collection, and return their notes."""
-    loaded = load_study(study, home) if study else None
-    with closing(Workers(workers, scheduler)) as pool:
-        session = Session(home, loaded.name if loaded else None, loaded, pool)
-        launch(session, selection, config)
-    return list(dict.fromkeys(session.notes))
 
 
 def _execute(
@@ -68,7 +62,7 @@ def _execute(
 ) -> None:
     chosen = assets if isinstance(assets, dg.AssetSelection) else sorted(assets)
     definitions = dg.Definitions(
-        assets=asset_definitions(),
+        assets=asset_definitions(chosen if isinstance(chosen, list) else None),
         jobs=[dg.define_asset_job(job_name, chosen)],
         resources={"atlas": dg.ResourceDefinition.hardcoded_resource(session)},
     )

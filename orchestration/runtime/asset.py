@@ -5,19 +5,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import polars as pl
 from pydantic import BaseModel
 
+from ... import sql
 from ...models.change import Change
+from ...models.declarations import declarations
 from ...models.integrity import Scope
-from ...models.tables import Table
 from ...models.units import Key, fingerprint, record_unit, stored_units
 from ...transforms.source_code import PACKAGE, files_behind, hash_code
-from ..study import Study
 from .estimate import Estimate
 from .step import Step
+
+if TYPE_CHECKING:
+    from ..study import Study
 
 #: Rows by the name of their table. The columns of the unit's key are added when they are stored.
 Frames = Mapping[str, pl.DataFrame]
@@ -68,7 +71,7 @@ class Asset:
     name: ClassVar[str]
     group: ClassVar[str]
     deps: ClassVar[Sequence[str]] = ()
-    tables: ClassVar[Sequence[type[Table]]] = ()
+    tables: ClassVar[Sequence[str]] = ()
     keys: ClassVar[Sequence[str]] = ()
     only: ClassVar[Scope] = {}
     version: ClassVar[str | None] = None
@@ -120,12 +123,21 @@ class Asset:
     @classmethod
     @cache
     def code_version(cls) -> str:
-        """The stated version, or a hash of the asset's module and the analyses that it imports."""
+        """The stated version, or a hash of its module, the analyses that it uses and their SQL."""
 
         def is_hashed(file: Path) -> bool:
             return any(file.is_relative_to(folder) for folder in _HASHED_FOLDERS)
 
-        return cls.version or hash_code(files_behind(Path(inspect.getfile(cls)), is_hashed))
+        if cls.version:
+            return cls.version
+        files = files_behind(Path(inspect.getfile(cls)), is_hashed)
+        queries = {each.code for file in files for each in sql.used_by(file.read_text("utf-8"))}
+        return fingerprint(hash_code(files), sorted(queries))
+
+    @classmethod
+    def fingerprint(cls, inputs: object) -> str:
+        """The fingerprint of a unit with these inputs."""
+        return str(inputs) if cls.version else fingerprint(cls.code_version(), inputs)
 
     def data_version(self) -> str:
         """A hash of all that the stored rows were computed from."""
@@ -142,10 +154,7 @@ class Asset:
     def plan(self) -> Work:
         """Compare the units that there should be with those that are stored."""
         stored = self.stored()
-        wanted = {
-            key: str(inputs) if self.version else fingerprint(self.code_version(), inputs)
-            for key, inputs in self.units().items()
-        }
+        wanted = {key: self.fingerprint(inputs) for key, inputs in self.units().items()}
         stale = {key: new for key, new in wanted.items() if stored.get(key) != new}
         return Work(stale, [key for key in stored if key not in wanted])
 
@@ -169,9 +178,9 @@ class Asset:
         # An earlier release may have stored a larger unit, under the first of today's keys.
         where = {**cls.only, **dict(zip(cls.keys, key, strict=False)), **narrowed}
         for table in cls.tables:
-            columns = table.__table__.columns
+            columns = declarations()[table].__table__.columns
             if all(name in columns for name in cls.keys):
-                change.delete(table.__tablename__, **{c: where[c] for c in where if c in columns})
+                change.delete(table, **{c: where[c] for c in where if c in columns})
         return change
 
 
@@ -179,7 +188,7 @@ class StudyAsset(Asset):
     """An asset that is computed from a study's settings."""
 
     @property
-    def study(self) -> Study:
+    def study(self) -> "Study":
         assert self.step.session.study is not None
         return self.step.session.study
 

@@ -8,8 +8,8 @@ from typing import Any
 import dagster as dg
 from pydantic import BaseModel, create_model
 
+from ...models.declarations import declarations
 from ...models.errors import CheckError
-from ...models.tables import Table
 from .asset import ASSETS, Asset
 from .refresh import State, inspect_rows, refresh
 from .session import Session
@@ -116,6 +116,6 @@ def _config_schema(model: type[BaseModel]) -> Any:
     return create_model(model.__name__, __base__=dg.Config, **fields).to_fields_dict()
 
 
-def _schema(table: type[Table]) -> dg.TableSchema:
-    columns = table.__table__.columns
-    return dg.TableSchema([dg.TableColumn(c.name, str(c.type), c.doc) for c in columns])
+def _schema(table: str) -> dg.TableSchema:
+    columns = declarations()[table].__table__.columns
+    return dg.TableSchema([dg.TableColumn(c.name, str(c.type), c.comment) for c in columns])

@@ -1,8 +1,8 @@
 """Bringing one asset up to date, and checking what it has stored."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
@@ -15,6 +15,7 @@ from ...transforms.references import shown, source_hash
 from ...transforms.wording import counted
 from .asset import ASSETS, Asset, StudyAsset, Work
 from .progress import announce
+from .session import Session
 from .step import Step
 
 _FLUSH_SECONDS = 3.0
@@ -39,7 +40,7 @@ class State:
 
 def refresh(asset: Asset) -> State:
     """Compute and store the asset's stale units, and remove those that are no longer wanted."""
-    with _only_writer_of(asset):
+    with _only_writer_of(asset.name, asset.step):
         # Opening the file is what an idle asset costs, so that takes one connection.
         with asset.warehouse.reading():
             if not (work := asset.plan()):
@@ -58,7 +59,7 @@ def inspect_rows(asset: Asset) -> State:
     with warehouse.reading():
         where = asset.where()
         for table in asset.tables:
-            counts[table.__tablename__] = count = count_rows(warehouse, table, where)
+            counts[table] = count = count_rows(warehouse, table, where)
             faults += find_faults(warehouse, table, where, count)
         faults += asset.check()
         version = asset.data_version()
@@ -70,7 +71,7 @@ def inspect_rows(asset: Asset) -> State:
 def _require_sound_inputs(asset: Asset) -> None:
     """Check the inputs that this run has not, since an earlier run may have ended at that check."""
     session = asset.step.session
-    for name in sorted(set(asset.deps) - session.checked):
+    for name in sorted((set(asset.deps) & ASSETS.keys()) - session.checked):
         if faults := inspect_rows(ASSETS[name](Step(session))).faults:
             raise CheckError(name, faults[0])
 
@@ -126,15 +127,28 @@ def _writer(asset: Asset, total: int) -> Iterator[Callable[[Change], None]]:
 
 
 @contextmanager
-def _only_writer_of(asset: Asset) -> Iterator[None]:
+def in_one_connection(session: Session, names: Iterable[str]) -> Iterator[None]:
+    """Keep the file open for assets that have little to do, since opening it would take longer.
+
+    Their locks come first, or a run that holds one would wait for the file while this waits for it.
+    """
+    with ExitStack() as held:
+        for name in sorted(names):
+            held.enter_context(_only_writer_of(name, Step(session)))
+        held.enter_context(session.warehouse.writing())
+        yield
+
+
+@contextmanager
+def _only_writer_of(name: str, step: Step) -> Iterator[None]:
     """Let one run at a time work on an asset: the next then finds the work done."""
-    lock = FileLock(asset.warehouse.path.parent / ".locks" / asset.name)
+    lock = FileLock(step.session.warehouse.path.parent / ".locks" / name, is_singleton=True)
     try:
         lock.acquire(timeout=_QUIET_WAIT_SECONDS)
     except Timeout:
-        message = f"Waiting for another run in this home to finish `{asset.name}`."
+        message = f"Waiting for another run in this home to finish `{name}`."
         announce(message)
-        asset.step.log.info(message)
+        step.log.info(message)
         lock.acquire()
     try:
         yield

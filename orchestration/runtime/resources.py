@@ -7,7 +7,6 @@ import dagster as dg
 from pydantic import Field
 
 from ..home import Home
-from ..study import load_study
 from .dagster_asset import ALL, PARTITION_TAG, SUBJECTS
 from .session import Session
 from .workers import Workers
@@ -30,6 +29,8 @@ class AtlasConfig(dg.Config):
 @dg.resource(config_schema=AtlasConfig.to_fields_dict())
 def atlas(context: dg.InitResourceContext) -> Iterator[Session]:
     """The home, the study and the workers of a run."""
+    from ..study import load_study
+
     assert context.run and context.instance
     config, tags = AtlasConfig(**context.resource_config), context.run.tags
     home = Home.locate(config.home)

@@ -1,17 +1,21 @@
 """What the steps of one run share."""
 
+from __future__ import annotations
+
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...models.units import FORCED
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
 from ..home import Home
-from ..study import Study, find_study
 from .workers import Workers
+
+if TYPE_CHECKING:
+    from ..study import Study
 
 
 @dataclass
@@ -25,6 +29,7 @@ class Session:
         inputs: Results in memory, for `ingested_runs`.
         notes: What the steps have told the user.
         checked: The assets whose checks have passed.
+        analyses: The collection that was analysed last, which the next asset takes up.
         started: Whether a step has begun.
         forced: Whether everything is to be computed here, even what is shipped.
     """
@@ -36,6 +41,7 @@ class Session:
     inputs: list[Any] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     checked: set[str] = field(default_factory=set)
+    analyses: dict[Any, Any] = field(default_factory=dict)
     started: bool = False
     forced: bool = False
 
@@ -48,6 +54,8 @@ class Session:
         """The study, read once, so that editing its file cannot change a run halfway."""
         if self.given_study or self.subject is None:
             return self.given_study
+        from ..study import find_study  # A study imports the optimisers, which takes a second.
+
         return find_study(self.subject, self.home, self.warehouse)
 
     @cached_property

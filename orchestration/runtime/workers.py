@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Any, TypeVar
 
-from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from ...transforms.children import starting_children
@@ -36,11 +36,17 @@ class Workers:
     def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
         if count is not None and count < 1:
             raise InputError(f"The number of workers is {count}; it must be at least 1.")
-        self._count = count or cpu_count()
+        self._given = count
         self._scheduler = scheduler
         self._client: Any = None
         self._executor: Executor | None = None
         self._cleanup = ExitStack()
+
+    @cached_property
+    def _count(self) -> int:
+        from joblib import cpu_count
+
+        return self._given or cpu_count()
 
     @property
     def count(self) -> int:

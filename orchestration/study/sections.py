@@ -59,10 +59,14 @@ class LandscapesSection(Section):
         default=None,
         description="Levels by kind of transformation. Left out: the paper's 341 instances.",
     )
-    official: bool = Field(default=False, description="Add the problem as published.")
+    official: bool = Field(
+        default=False,
+        description="Add the instance `official`: the problem as published, like `original`, but "
+        "tested against the recentred function as a transformed instance is.",
+    )
     designs: Literal["shared", "independent"] = Field(
         default="shared",
-        description="Whether transformed instances use the original's designs or a second set.",
+        description="Whether transformed instances use their base's designs or a second set.",
     )
     alpha: float = Field(default=0.05, gt=0, lt=1, description="The level of the KS test.")
     correction: Literal["none", "benjamini-hochberg"] = Field(
@@ -75,7 +79,9 @@ class LandscapesSection(Section):
         default=[], description="Further feature sets, for the `pflacco` engine."
     )
     store_values: Literal["none", "originals", "all"] = Field(
-        default="originals", description="Whose objective values go to `sample_values`."
+        default="originals",
+        description="Whose objective values go to `sample_values`. `originals` keeps the "
+        "recentred instances' too.",
     )
     doe2vec: Doe2VecSettings = Doe2VecSettings()
     map: MapSettings = MapSettings()

@@ -6,6 +6,6 @@ SELECT
     median(cosine) AS median_cosine,
     first(problem ORDER BY cosine, problem) AS lowest_on
 FROM instance_similarity JOIN instances USING (study, problem, instance)
-WHERE feature_set <> 'ela' AND transformation <> 'official'
+WHERE starts_with(feature_set, 'doe2vec') AND transformation <> 'official'
 GROUP BY ALL
 ORDER BY study, transformation, feature_set;

@@ -1,9 +1,9 @@
--- Do CEC 2022 F3 and F4 look alike, and more so than other pairs of problems?
--- Yin et al. find a high cosine for both ELA and DoE2Vec.
+-- Do CEC 2022 F3 and F4 look alike as published, and more so than other pairs of problems?
+-- Yin et al., who recentre them, find a high cosine for both ELA and DoE2Vec.
 SELECT
     study, feature_set, cosine,
     rank() OVER (pairs ORDER BY cosine DESC) AS place,
-    count(*) OVER pairs AS of_pairs,
+    count(cosine) OVER pairs AS of_pairs,
     median(cosine) OVER pairs AS median_cosine
 FROM similarity
 WHERE problem < other_problem

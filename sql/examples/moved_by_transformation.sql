@@ -1,4 +1,5 @@
--- What share of the features does each kind of transformation move, problem by problem?
+-- What share of the features does the KS test reject under each transformation, problem by problem?
+-- As in Yin et al., the shares are of all features, the four that ignore y included.
 SELECT
     study, feature_set, problem,
     avg(rejected_share) FILTER (transformation = 'x_translation') AS x_translation,

@@ -1,4 +1,4 @@
--- Does one feature tell two problems apart? KS and EMD called from SQL.
+-- Does the skewness of y tell two problems apart? KS and EMD called from SQL.
 WITH skewness AS (
     SELECT study, problem, list(value) AS sample
     FROM features

@@ -1,5 +1,6 @@
 -- One row per algorithm of a collection. A dagger in `label` marks our reconstruction of a method.
 -- An entrant read from files is its authors' own code, even where we have a method of that name.
+--   label: Its name as it is printed.
 CREATE OR REPLACE VIEW entrants AS
 SELECT
     present.collection,

@@ -1,4 +1,9 @@
 -- One row per study, normalisation and feature: `feature_trust`, and the share moved by each kind.
+--   x_translation: The share of the instances of `x_translation` that move it.
+--   x_scaling: The share of the instances of `x_scaling` that move it.
+--   x_rotation: The share of the instances of `x_rotation` that move it.
+--   y_translation: The share of the instances of `y_translation` that move it.
+--   y_scaling: The share of the instances of `y_scaling` that move it.
 CREATE OR REPLACE VIEW feature_advice AS
 SELECT study, normalization, feature, rank, stable,
     round(power, 4) AS power,

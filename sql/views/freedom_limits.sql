@@ -1,5 +1,6 @@
 -- One row per search and kind of move: the largest level up to which most directions stay within
 -- the search's effect size (0 if none does), and the feature that most often gives way next.
+--   limiting_feature: The feature that most often gives way at the next level.
 CREATE OR REPLACE VIEW freedom_limits AS
 WITH levels AS (
     SELECT instance_set, problem, transformation, level, mode(feature ORDER BY feature) AS feature,

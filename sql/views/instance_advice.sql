@@ -1,4 +1,6 @@
 -- One row per study, normalisation and feature that depends on y: `instance_differences` over all functions, beside the test's false rate and `feature_trust`.
+--   moved_by_transformations: The share of transformed instances that move it.
+--   false_rate: How often the KS test rejects where nothing differs.
 CREATE OR REPLACE VIEW instance_advice AS
 SELECT study, normalization, feature, recommended, stable, power,
     trust.moved AS moved_by_transformations,

@@ -1,4 +1,7 @@
 -- One row per transformed instance and feature set: the share that KS rejects, and the summed EMD.
+--   rejected_features: The features on which KS rejects.
+--   rejected_share: Their share of the tested features.
+--   emd: The sum of the features' scaled earth mover's distances.
 CREATE OR REPLACE VIEW shift_curves AS
 SELECT
     study, problem, instance, transformation, level,

@@ -1,11 +1,7 @@
 -- One row per collection, algorithm and rival: the outcomes of their tests on single problems.
+--   wins: The problems on which the algorithm is significantly better.
+--   ties: Those on which neither is.
+--   losses: Those on which the rival is.
 CREATE OR REPLACE VIEW win_tie_loss AS
-SELECT
-    collection,
-    algorithm,
-    rival,
-    count(*) FILTER (outcome = 'win') AS wins,
-    count(*) FILTER (outcome = 'tie') AS ties,
-    count(*) FILTER (outcome = 'loss') AS losses
-FROM problem_tests
-GROUP BY ALL;
+WITH tests AS (SELECT collection AS field, * FROM problem_tests)
+SELECT field AS collection, algorithm, rival, wins, ties, losses FROM field_wins(tests);

@@ -8,12 +8,9 @@ import pytest
 
 from cecatlas.analytics.audit.table import audit
 from cecatlas.analytics.performance.analysis import Analysis
+from cecatlas.analytics.performance.loading import load_shipped_results
 from cecatlas.analytics.performance.pooling import pool_instances
-from cecatlas.orchestration.actions.baselines.shipped import (
-    all_shards,
-    shipped_results,
-    shipped_studies,
-)
+from cecatlas.models import reference
 from cecatlas.orchestration.defs.rankings.audit import reference_medians
 
 STUDY, FIELD = "baselines-cec2017-1000d", ["jSO", "DE", "CLPSO", "RDE", "IPOP-CMA-ES"]
@@ -23,8 +20,8 @@ NO_REFERENCE = reference_medians([])
 
 @cache
 def field():
-    shards = [s for s in all_shards() if s.study == STUDY and s.algorithm in FIELD]
-    return shipped_results([s for s in shards if s.problem_set == "cec2017-d30"], None, True)
+    units = reference.index().filter(pl.col("algorithm").is_in(FIELD), collection=STUDY)
+    return load_shipped_results(units.filter(dimension=30), checkpoints=True)
 
 
 def changed(change, parts=("runs", "checkpoints")):
@@ -57,17 +54,17 @@ def with_errors(where, error, parts=("runs", "checkpoints")):
     "study",
     [
         pytest.param(name, marks=() if name.endswith("2022") else pytest.mark.slow)
-        for name in shipped_studies()
+        for name in reference.collections()
     ],
 )
 def test_the_reference_runs_give_no_finding(study):
-    shards = [shard for shard in all_shards() if shard.study == study]
-    results = pool_instances(shipped_results(shards, checkpoints=True))
-    reference = reference_medians(results.problems["problem"].to_list())
-    as_if_files = found(results, reference)["kind", "algorithm"].rows()
+    units = reference.index().filter(collection=study)
+    results = pool_instances(load_shipped_results(units, checkpoints=True))
+    medians = reference_medians(results.problems["problem"].to_list())
+    as_if_files = found(results, medians)["kind", "algorithm"].rows()
     # At 1,000 D on BBOB, all of auto's final local search lies between the last two checkpoints.
     assert as_if_files == [("last_row", "auto")] * (study == "baselines-bbob-1000d")
-    assert not as_if_files or audit(Analysis(results), reference, recorded_here=True).is_empty()
+    assert not as_if_files or audit(Analysis(results), medians, recorded_here=True).is_empty()
 
 
 def test_a_numbering_without_f2_is_found_by_the_field_or_by_the_reference_runs():

@@ -21,10 +21,14 @@ def ingested(shared, home, suite):
 def test_the_field_of_2014_has_its_mean_ranks_each_within_its_interval(shared, tmp_path):
     atlas = ingested(shared, tmp_path, "cec2014")
     assert atlas.sql("SELECT count(*) FROM runs").item() == 97_920
+    # Four entrants have no runs at D100. The independent calculation is on the other problems.
     ranks = atlas.sql("FROM scores WHERE scheme = 'mean_rank'")
-    found = dict(ranks["algorithm", "score"].rows())
+    apart = ranks.filter(pl.col("score").is_null(), problems=90)["algorithm"]
+    assert sorted(apart) == ["CMLSP", "FCDE", "GaAPADE", "UMOEAS"]
+    assert ranks.select(pl.col("score").is_between("low", "high").sum()).item() == 13
+    shared = atlas.compare("cec2014", skip="*_d100", exact_ties=True, details=False).ranking
+    found = {name: float(rank) for name, rank in shared["algorithm", "mean rank"].rows()}
     assert {name: found[name] for name in MEAN_RANKS} == pytest.approx(MEAN_RANKS, abs=5e-5)
-    assert ranks.select(pl.col("score").is_between("low", "high").all()).item()
 
 
 @pytest.mark.slow

@@ -5,7 +5,8 @@ import polars as pl
 import pytest
 
 import cecatlas
-from cecatlas.data import SHARDS
+from cecatlas import data
+from cecatlas.orchestration.actions.baselines import making
 
 
 @pytest.fixture
@@ -16,18 +17,18 @@ def atlas(home, open_home):
 
 @pytest.fixture
 def edit_shard(tmp_path, monkeypatch):
-    """Ship a copy of CEC 2022's runs at 100 D, and change one file's rows or its origin."""
-    study = "baselines-cec2022-100d"
-    shutil.copytree(SHARDS / study, tmp_path / "shards" / study)
-    monkeypatch.setattr(
-        "cecatlas.orchestration.actions.baselines.shipped.SHARDS", tmp_path / "shards"
-    )
+    """Ship only a copy of one shard of CEC 2022 at 100 D, and change its rows or its origin."""
+    name = "shards/baselines-cec2022-100d/cec2022-d10/DE.parquet"
+    file = tmp_path / name
+    file.parent.mkdir(parents=True)
+    shutil.copy(data.FOLDER / name, file)
+    monkeypatch.setattr(data, "FOLDER", tmp_path)
 
-    def edit(name, *columns, **origin):
-        file = tmp_path / "shards" / study / name
+    def edit(*columns, **origin):
         changed = json.loads(pl.read_parquet_metadata(file)["origin"]) | origin
         rows = pl.read_parquet(file.read_bytes()).with_columns(*columns)
         rows.write_parquet(file, metadata={"origin": json.dumps(changed)})
+        making.make_index()
         return file
 
     return edit

@@ -140,7 +140,8 @@ def test_the_sentences_follow_from_a_worked_field(field):
         "Mine takes place 2 of 3, with a mean rank of 2.00 over 2 problems. A leads with 1.50."
     )
     assert lines[-3:] == [
-        "By the signed-rank test over all problems, it is not told apart from A and B.",
+        "By the signed-rank test over all problems, it is not significantly different from A "
+        "and B.",
         "It is weakest on the hybrid functions (mean rank 3.0), and strongest on the unimodal "
         "ones (1.0).",
         "On cec2022_f6_d10 it has rank 3: its mean error is 9.000e+01, and that of A is 7.000e+00.",

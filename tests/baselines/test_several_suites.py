@@ -5,9 +5,10 @@ import shutil
 import polars as pl
 import pytest
 
+from cecatlas import data
 from cecatlas.analytics.captioned import RECONSTRUCTION_NOTE
-from cecatlas.data import SHARDS
-from cecatlas.orchestration.actions.baselines import leaderboard, making
+from cecatlas.orchestration.actions.baselines import making
+from cecatlas.orchestration.actions.summary import leaderboard_result
 from cecatlas.orchestration.study import load_study
 
 OWN = "baselines-cec2022-100d"
@@ -26,28 +27,31 @@ SHORT = {"budget": "100D", "runs": 2, "centre_bias": False}
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
+    """A package's data with one suite's own collection, and a mixed one."""
     folder = tmp_path_factory.mktemp("mixed")
-    shutil.copytree(SHARDS / OWN, folder / OWN)
+    shutil.copytree(data.FOLDER / "shards" / OWN, folder / "shards" / OWN)
     (folder / "mixed.toml").write_text(MIXED)
-    for shard in making.plan_shards(load_study(folder / "mixed.toml"), folder):
-        making.make_shard(shard)
+    study = load_study(folder / "mixed.toml")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(data, "FOLDER", folder)
+        for shard in making.plan_shards(study, folder / "shards"):
+            making.make_shard(shard)
+        making.make_index()
+        making.make_tables([study])
     return folder
 
 
 @pytest.fixture(autouse=True)
 def shipped(folder, monkeypatch):
-    monkeypatch.setattr("cecatlas.orchestration.actions.baselines.shipped.SHARDS", folder)
+    monkeypatch.setattr(data, "FOLDER", folder)
 
 
 def runs_of(result):
     return dict(result.run_statistics.select("algorithm", "runs").unique().iter_rows())
 
 
-def test_the_leaderboard_has_a_column_for_each_problem_set(folder, monkeypatch):
-    studies = {"baselines-mixed": folder / "mixed.toml"}
-    leaderboard.shipped_ranks(studies).write_parquet(folder / "ranks.parquet")
-    monkeypatch.setattr(leaderboard, "RANKS", folder / "ranks.parquet")
-    result = leaderboard.leaderboard(studies)
+def test_the_leaderboard_has_a_column_for_each_problem_set():
+    result = leaderboard_result(["baselines-mixed"])
     (table,) = result.tables
     assert table.rows.columns == ["algorithm", "cec2011", "cec2020_d10", "cec2022_d10"]
     assert set(table.rows["algorithm"]) == {"DE", "HARD-DE†"}

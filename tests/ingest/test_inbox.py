@@ -5,7 +5,7 @@ import pytest
 
 from cecatlas.orchestration.defs.ingest import drops
 from cecatlas.orchestration.defs.ingest.jobs import daily_refresh, inbox_sensor
-from cecatlas.orchestration.defs.launch import materialize
+from launching import materialize
 
 FAILED = "SELECT parse_filename(source), detail FROM source_files WHERE status = 'failed'"
 

@@ -19,7 +19,7 @@ def test_a_later_log_adds_its_instances(put, store, errors, warehouse, tmp_path)
         "A bbob_f3_i2_d2": [7.5],
         "A bbob_f3_i91_d2": [3.5],
     }
-    pooled = load_results(warehouse, "c")
+    pooled = load_results(warehouse, "c", all_checkpoints=True)
     assert pooled.runs.sort("run")["problem", "run", "error"].rows() == [
         ("bbob_f3_d2", run, error) for run, error in enumerate([1.5, 7.5, 3.5], 1)
     ]

@@ -44,18 +44,19 @@ def test_each_transformation_of_a_users_function_by_hand():
     instances = [
         OFFICIAL,
         Instance("original", "original"),
+        Instance("recentred", "recentred"),
         Instance("t", "x_translation", 2, offset=np.array([1.0, -2.0])),
         Instance("k", "x_scaling", 1),
         Instance("quarter turn", "x_rotation", 0, matrix=np.array([[0.0, -1.0], [1.0, 0.0]])),
         Instance("d", "y_translation", 50),
         Instance("half", "y_scaling", -1),
     ]
-    expected = [21, 26, 33, 83, 98, 76, 13]
+    expected = [21, 21, 26, 33, 83, 98, 76, 13]
     assert evaluate_instances(Bowl(), instances, [[3, 1]])[:, 0].tolist() == expected
     assert [instantiate(Bowl(), instance)([[3, 1]])[0] for instance in instances] == expected
 
 
-def test_instances_that_change_only_y_reuse_the_originals_values():
+def test_instances_that_change_only_y_reuse_the_recentred_values():
     bowl = Bowl()
     instances = make_instances(2, 1, {"y_translation": [1, 2], "y_scaling": [1, 2]})
     assert evaluate_instances(bowl, instances, points(2)).shape == (5, 17)

@@ -19,10 +19,10 @@ def assert_is_a_rotation(instance):
 
 def test_the_papers_grid_has_341_instances_with_distinct_names():
     instances = make_instances(10, 1, None)
-    assert instances[0].name == "original"
+    assert instances[0].name == "recentred"
     assert len({instance.name for instance in instances}) == 341
     assert Counter(instance.transformation for instance in instances) == {
-        "original": 1,
+        "recentred": 1,
         "x_translation": 100,
         "x_scaling": 60,
         "x_rotation": 100,
@@ -77,7 +77,7 @@ def test_a_draw_ignores_the_other_levels_and_follows_the_seed():
     paper = {instance.name: instance for instance in make_instances(10, 1)}
     for instance, other in zip(make_instances(10, 1, few), make_instances(10, 2, few), strict=True):
         assert instance == paper[instance.name]
-        assert (instance == other) == (instance.name == "original")
+        assert (instance == other) == (instance.name == "recentred")
 
 
 def test_names_are_readable_and_repeats_are_new_draws():

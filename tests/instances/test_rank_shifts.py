@@ -24,9 +24,9 @@ seed_sets = 2
 
 def test_rank_shift_and_noise_by_hand():
     errors = {
-        ("original", 0): (1, 2, 3),
-        ("original", 1): (2, 1, 3),  # Two change by 1.
-        ("original", 2): (1, 2, 3),
+        ("recentred", 0): (1, 2, 3),
+        ("recentred", 1): (2, 1, 3),  # Two change by 1.
+        ("recentred", 2): (1, 2, 3),
         ("reversed", 0): (3, 2, 1),  # Two change by 2.
         ("solved", 0): (1e-9, 0, 5),  # Two tie, and change by a half.
     }

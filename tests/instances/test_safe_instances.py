@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from cecatlas import Atlas
 from cecatlas.analytics.instances.effects import DesignSet
 from cecatlas.analytics.instances.loading import load_instances
 from cecatlas.analytics.instances.search import find_instances, spread_of_optima
@@ -115,6 +116,16 @@ def test_the_command_stores_exports_and_admits_a_shortfall(cli, home, tmp_path):
     assert minimize(first, first.bounds, "DE", 500).fun >= first.optimum_value == 2300
     with pytest.raises(InputError, match="no search on cec2022_f1_d2"):
         load_instances(home.database, "cec2022_f1_d2")
+
+
+@pytest.mark.slow
+def test_python_finds_and_exports_instances(home, tmp_path):
+    atlas, folder = Atlas(home.root, workers=1), str(tmp_path / "files")
+    result = atlas.instances("cec2022_f9_d2", 2, max_shift=2, designs=20, export=folder)
+    assert (result.instances["effect_size"] <= 2).to_list() == [True, True]
+    assert len(list(tmp_path.glob("files/cec2022_f9_d2_i[12]/*.txt"))) == 4
+    with pytest.raises(InputError, match="seed must be from 0"):
+        atlas.instances("cec2022_f9_d2", seed=-1)
 
 
 def test_bad_requests_are_refused_before_a_home_is_made(cli, home):

@@ -30,7 +30,8 @@ def store(warehouse, vectors):
     names = ["study", "problem", "instance", "sample", "feature", "feature_set"]
     schema = {name: pl.Int32 if name == "sample" else pl.String for name in names}
     frame = pl.DataFrame(rows, schema | {"value": pl.Float64}, orient="row")
-    warehouse.write(Change().insert("features", frame))
+    instances = frame.select("study", "problem", "instance", transformation="instance").unique()
+    warehouse.write(Change().insert("features", frame).insert("instances", instances))
 
 
 def test_ela_is_scaled_over_the_originals_and_then_averaged(warehouse):
@@ -53,6 +54,30 @@ def test_ela_is_scaled_over_the_originals_and_then_averaged(warehouse):
     ]
     moved = tables["instance_similarity"].select("problem", "instance", "cosine")
     assert moved.rows() == [("a", "moved", pytest.approx(-5.5 / (5 * 1.25**0.5)))]
+
+
+def test_problems_are_compared_as_published_and_instances_with_the_recentred_one(warehouse):
+    # The originals are (-1, -1) and (1, 1). Over the bases, u spans [0, 4] and v [0, 100], so
+    # recentred a is (-1, 1) and moved a is (3, 4).
+    store(
+        warehouse,
+        {
+            ("a", "original"): [(10, 10, 7)],
+            ("b", "original"): [(20, 30, 7)],
+            ("a", "recentred"): [(0, 100, 7)],
+            ("b", "recentred"): [(4, 0, 7)],
+            ("a", "moved"): [(8, 250, 7)],
+        },
+    )
+    tables = similarity_tables(warehouse, "s", "ela")
+    assert tables["similarity"]["cosine"].to_list() == [1, -1, -1, 1]
+    moved = tables["instance_similarity"].select("problem", "instance", "cosine")
+    assert moved.rows() == [("a", "moved", pytest.approx(1 / (5 * 2**0.5)))]
+
+
+def test_recentred_problems_never_stand_in_for_missing_originals(warehouse):
+    store(warehouse, {("a", "recentred"): [(0, 1, 7)], ("b", "recentred"): [(4, 0, 7)]})
+    assert similarity_tables(warehouse, "s", "ela") == {}
 
 
 def test_a_single_sample_has_no_cosine(warehouse):

@@ -16,7 +16,7 @@ from packaging.version import Version
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = ["analytics", "migrations", "models", "orchestration", "sql", "transforms"]
+FOLDERS = ["analytics", "data", "migrations", "models", "orchestration", "sql", "transforms"]
 # No map: compiling umap-learn would take longer than all the rest.
 STUDY = """
 name = "tiny"
@@ -91,7 +91,7 @@ def test_the_lowest_versions_run_a_study_and_the_main_commands(lowest, project, 
     (tmp_path / "tiny.toml").write_text(STUDY)
     cecatlas("run", "tiny.toml", "--workers", "1")
     counts = "SELECT (SELECT count(*) FROM runs), (SELECT count(value) FROM features WHERE "
-    assert sql(f"{counts} feature = 'ic.h_max')") == [(4 * 3 * 2, 4 * 3 * 4)]
+    assert sql(f"{counts} feature = 'ic.h_max')") == [(4 * 3 * 2, 4 * 4 * 4)]
     assert (tmp_path / "atlas/report/collection-tiny/mean_ranks.pdf").stat().st_size
     assert "tiny" in cecatlas("status")
 

@@ -8,7 +8,7 @@ import pytest
 
 from cecatlas.analytics.captioned import as_text
 from cecatlas.analytics.performance.analysis import Analysis
-from cecatlas.analytics.performance.comparison import comparison_tables
+from cecatlas.analytics.performance.comparison import further_tables
 from cecatlas.analytics.performance.pooling import pool_instances
 from cecatlas.analytics.performance.results import Results
 from cecatlas.transforms.suites import split_key
@@ -163,9 +163,9 @@ def test_values_are_ranked_by_budget_but_have_no_targets(analyse):
     assert "aocc" not in tables and "have only values" in messages(tables)
     ranks = tables["budget_ranks"].filter(algorithm="A")["mean_rank", "targets_reached"]
     assert ranks.rows() == [(2, None), (1, None)]
-    assert (
-        comparison_tables(Analysis(field), {"A": "A", "B": "B"})[1][-1].name == "budget_ranks_s_d2"
-    )
+    analysis = Analysis(field)
+    *_, last = further_tables(analysis, analysis.standings, {"A": "A", "B": "B"}, "A")
+    assert last.name == "budget_ranks_s_d2"
 
 
 def test_entrants_with_different_instances_are_ranked_on_the_pooled_function(analyse):
@@ -190,8 +190,9 @@ def test_values_of_different_instances_are_not_pooled():
 
 def test_a_comparison_prints_the_measures_and_marks_coarse_times():
     field = results(run("A", {10: 5.0, 12: 0.5}), run("B", {10: 500.0, 12: 5.0}))
-    summary, details = comparison_tables(Analysis(field), {"A": "A†", "B": "B"})
-    tables = {table.name: table for table in summary + details}
+    analysis = Analysis(field)
+    further = further_tables(analysis, analysis.standings, {"A": "A†", "B": "B"}, "A")
+    tables = {table.name: table for table in further}
     assert tables["anytime"].rows["algorithm"].to_list() == ["A†", "B"]
     assert tables["ert_s_d2"].rows["algorithm", "solved", "10", "1", "0.1"].rows() == [
         ("A†", "0/1", "≤ 10", "12", "∞"),

@@ -5,7 +5,7 @@ import pytest
 from cecatlas import sql
 from cecatlas.models.change import Change
 from cecatlas.models.tables import all_tables
-from cecatlas.orchestration.defs.launch import materialize
+from launching import materialize
 
 F1, F3 = "cec2017_f1_d10", "cec2017_f3_d10"
 SMALL = {
@@ -40,7 +40,7 @@ def test_small_and_odd_collections_give_rows_or_a_reason(home, warehouse, store,
         field({}, [{"algorithm": a, "problem": F1, "mean": 1.0} for a in "AB"]),
     )
     told = refresh(home)
-    assert f"no numbers: Withheld (cec2017): A: No result on 1 problem ({F1})." in told
+    assert any(line.startswith("no numbers: Left out (ranks): A: It has 0 of 1") for line in told)
     query = (
         "SELECT collection, list(score ORDER BY algorithm) FROM scores WHERE scheme = 'mean_rank'"
     )
@@ -49,10 +49,11 @@ def test_small_and_odd_collections_give_rows_or_a_reason(home, warehouse, store,
         "one problem and run": [1, 2],
         "infinite": [1.75, 1.25],
         "all equal": [2, 2, 2],
+        "no numbers": [1],
         "summaries": [1.5, 1.5],
     }
     query = "SELECT collection FROM analysis_notes WHERE topic = 'ranks' AND kind = 'withheld'"
-    assert set(warehouse.read(query)["collection"]) == {"nothing in common", "no numbers", "empty"}
+    assert set(warehouse.read(query)["collection"]) == {"nothing in common", "empty"}
     for table in TABLES:
         reals = [c for c in warehouse.read(f"FROM {table}") if c.dtype.is_float()]
         assert not any(column.is_nan().any() for column in reals), table
@@ -62,6 +63,8 @@ def test_only_changed_collections_are_refreshed(home, warehouse, store, field, r
     results = field(random_errors)
     for name in ("changed", "gone", "kept"):
         store(warehouse, name, results)
+    with warehouse.writing() as connection:
+        connection.execute("UPDATE problems SET problem_class = 'hybrid'")
     refresh(home)
     for name in ("ranking", "oracle_picks", "ranks_by_class", "alike_problems"):
         assert warehouse.read(sql.examples()[name]).height

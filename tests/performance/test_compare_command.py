@@ -37,7 +37,7 @@ def compare(tmp_path_factory, store, field):
 
 
 def test_the_ranking_and_tests_are_printed_with_names_as_typed(compare):
-    text = compare("field")
+    text = compare("field", "--show", "all")
     lines = [" ".join(line.split()) for line in text.splitlines()]
     assert any(line.startswith("jSO 1 100.0000 1.1667") for line in lines)
     assert f"{ODD} 2 1 0 0.833" in lines
@@ -56,10 +56,10 @@ def test_a_whole_competition_is_ordered_by_its_official_score(home, warehouse, s
 
 
 def test_another_collection_joins_on_shared_problems_with_its_daggers(compare):
-    text = compare("field", "--with", "mine", "--focus", "jso (mine)")
+    text = compare("field", "--with", "mine", "--focus", "jso (mine)", "--show", "all")
     assert "mean ranks over 2 problems" in text
     assert "jSO† (mine) against each rival" in text
-    assert f"Withheld (cec2017): jSO† (mine): No result on 1 problem ({F4})." in text
+    assert text.startswith("jSO† (mine) has 2 of the field's 3 problems")
     assert all("† Our reconstruction" in table for table in text.split("\n\n") if "†" in table)
 
 
@@ -116,7 +116,11 @@ def test_a_lone_algorithm_gets_its_own_tables(compare):
         (["feld"], "no collection 'feld'. Choose from: apart, field, mine"),
         (["field", "--with", "x"], "no collection 'x'"),
         (["field", "--with", "field"], "named twice"),
-        (["field", "--with", "apart"], "No problem has a result from every algorithm"),
+        (["mine", "--with", "apart", "--skip", F1], "No problem has a result from every algorithm"),
+        (["field", "--with", "apart", "--focus", "problem"], "none of the field's 3 problems"),
+        (["field", "--algorithm", "DE"], "no algorithm 'DE'"),
+        (["field", "--algorithm", "jSO", "--save"], "Drop --with"),
+        (["field", "--show", "win"], "no table 'win'. Choose from: all, ranking, wins"),
         (["mine", "--save"], "is a study"),
         (["field", "--with", "mine", "--save"], "Drop --with"),
         (["field", "--focus", "DE"], "no algorithm 'DE'"),

@@ -6,11 +6,16 @@ def test_the_oracle_takes_the_lowest_rank_and_shows_ties(field, analyse):
     means = {"C": [1, 1, 0], "B": [2, 1, 0], "A": [3, 5, 0]}
     errors = {a: {p: [e, e] for p, e in zip("pqr", row, strict=True)} for a, row in means.items()}
     tables = analyse(field(errors), "oracle")
-    assert tables["oracle"].rows() == [("p", "C", 1, 1), ("q", "B", 1.5, 2), ("r", "A", 2, 3)]
+    # The mean ranks are 1.5 for C, 1.83 for B and 2.67 for A. By name, each would be picked once.
+    assert tables["oracle"].rows() == [
+        ("p", "C", 1, 1, ["C"]),
+        ("q", "C", 1.5, 2, ["C", "B"]),
+        ("r", "C", 2, 3, ["C", "B", "A"]),
+    ]
     assert tables["oracle_picks"].rows() == [
-        ("A", 1, pytest.approx(1 / 3), 0),
-        ("B", 1, pytest.approx(5 / 6), 0),
-        ("C", 1, pytest.approx(11 / 6), 1),
+        ("A", 0, pytest.approx(1 / 3), 0, 1),
+        ("B", 0, pytest.approx(5 / 6), 0, 1),
+        ("C", 3, pytest.approx(11 / 6), 1, 1),
     ]
     assert tables["oracle_margins"].row(0) == (3, 3, "C", 1.5, 1.5, 1.5, 1.5)
 

@@ -10,8 +10,10 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from polars.testing import assert_frame_equal
 from scipy import stats
 
-from cecatlas.analytics.performance.arithmetic import average_ranks, exact_mean, round_significant
+from cecatlas.analytics.performance.arithmetic import average_ranks, round_significant
 from cecatlas.analytics.performance.results import Results, final_results
+from cecatlas.analytics.performance.settings import AnalysisSettings
+from cecatlas.models.memory import evaluate
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 tied = st.sampled_from([0.0, 1e-9, 0.1, 0.2, 0.3, 7.0, np.inf]) | st.floats(0, 1e300)
@@ -28,9 +30,10 @@ def test_a_rank_counts_the_lower_results_and_half_of_the_equal_ones(values):
 
 @seeded
 @given(st.lists(tied, min_size=1, max_size=20), st.randoms(), st.integers(1, 4))
-def test_a_mean_is_that_of_fractions_in_any_order_and_number(values, random, copies):
+def test_a_mean_is_that_of_fractions_in_any_order_and_number(field, values, random, copies):
     shuffled = random.sample(values * copies, len(values) * copies)
-    assert exact_mean(np.array(shuffled)) == statistics.mean(values)
+    finals = final_results(field({"A": {"p": shuffled}}), AnalysisSettings(threshold=0))
+    assert finals["mean"].item() == statistics.mean(values)
 
 
 @seeded
@@ -39,6 +42,7 @@ def test_rounding_is_that_of_the_printed_decimal(whole, exponent, digits):
     printed = Decimal(whole).scaleb(exponent)
     expected = Context(digits, ROUND_HALF_UP).plus(printed)
     assert round_significant(np.array([float(printed)]), digits)[0] == float(expected)
+    assert evaluate("SELECT rounded_to(?, ?)", [float(printed), digits]).item() == float(expected)
 
 
 def test_rounding_takes_halves_up_and_leaves_extremes():
@@ -55,7 +59,7 @@ def test_ranks_follow_the_exact_means_in_any_row_order(field, analyse, errors, r
     results = field({name: dict(zip("pq", rows)) for name, rows in zip("ABC", errors)})  # noqa: B905
     results.runs = results.runs[random.sample(range(18), 18)]
     means = [[statistics.mean(e * (e > 1e-8)) for e in rows] for rows in errors.swapaxes(0, 1)]
-    ranks = analyse(results, "ranks")["ranks"]
+    ranks = analyse(results, "ranks", exact_ties=True)["ranks"]
     assert ranks["rank"].to_list() == stats.rankdata(means, axis=1).ravel().tolist()
 
 
@@ -84,8 +88,9 @@ def test_a_summary_is_never_mistaken_for_the_other_measure(field, analyse):
     runs = {"A": {"p": [{"error": 5.0, "value": 105.0}]}, "B": {"p": [{"value": 101.0}]}}
     means = [("S", "p", 9.0), ("A", "q", -3.0), ("B", "q", -1.0), ("S", "q", -2.0)]
     summaries = [{"algorithm": a, "problem": p, "mean": mean} for a, p, mean in means]
-    ranks = analyse(field(runs, summaries), "ranks")["ranks"]
-    assert ranks["problem", "rank"].rows() == [("q", 1), ("q", 3), ("q", 2)]
+    tables = analyse(field(runs, summaries), "ranks")
+    assert tables["run_statistics"].filter(algorithm="S")["problem"].to_list() == ["q"]
+    assert tables["ranks"]["mean_error", "rank"].rows() == [(105, 2), (101, 1), (-3, 1), (-1, 2)]
 
 
 def test_a_missing_result_leaves_the_problem_out_and_is_reported(field, analyse):

@@ -1,30 +1,54 @@
+import itertools
+
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
 
-from cecatlas.analytics.performance.rank_tests import (
-    critical_difference,
-    friedman,
-    mann_whitney,
-    signed_rank,
-)
+from cecatlas.analytics.performance.significance import critical_difference, friedman
+from cecatlas.models.memory import evaluate
+
+
+def outcome(macro, columns, ours, theirs):
+    """The columns of a test on each pair of rows, with exact ties."""
+    rows = pl.DataFrame(
+        {"ours": list(map(list, ours)), "theirs": list(map(list, theirs))},
+        dict.fromkeys(["ours", "theirs"], pl.List(pl.Float64)),
+    )
+    samples = rows.with_row_index().with_columns(tolerance=pl.lit(None, pl.Float64))
+    return evaluate(
+        f"SELECT {columns} FROM {macro}(samples) ORDER BY index", samples=samples
+    ).rows()
+
+
+def mann_whitney(ours, theirs):
+    return outcome("with_rank_sum_test", "u_statistic, p_value", ours, theirs)
+
+
+def signed_rank(ours, theirs):
+    return outcome("with_signed_rank_test", "r_plus, r_minus, p_value", [ours], [theirs])[0]
 
 
 @pytest.mark.parametrize("levels", [3, 10**9])
 def test_mann_whitney_equals_scipy(levels):
     rng = np.random.default_rng(1)
-    samples = [rng.integers(levels, size=size).astype(float) for size in (1, 3, 8, 9, 30, 51)]
+    samples = [rng.integers(levels, size=size).astype(float) for size in (1, 3, 8, 9, 30, 600, 51)]
     samples[-1][0] = np.inf
-    u, p = mann_whitney(samples)
-    for i, j in np.argwhere(~np.eye(len(samples), dtype=bool)):
-        expected = stats.mannwhitneyu(samples[j], samples[i])
-        assert u[i, j] == expected.statistic
-        assert p[i, j] == pytest.approx(expected.pvalue, rel=1e-10)
+    pairs = list(itertools.permutations(samples, 2))
+    for (ours, theirs), (u, p) in zip(pairs, mann_whitney(*zip(*pairs, strict=True)), strict=True):
+        expected = stats.mannwhitneyu(theirs, ours)
+        assert u == expected.statistic
+        assert p == pytest.approx(expected.pvalue, rel=1e-10)
 
 
 def test_identical_constant_samples_do_not_differ():
-    u, p = mann_whitney([np.zeros(30), np.zeros(30)])
-    assert (u[0, 1], p[0, 1]) == (450, 1)
+    assert mann_whitney([np.zeros(30)], [np.zeros(30)]) == [(450, 1)]
+
+
+@pytest.mark.parametrize("z", [0, 0.01, 1, 2.999, 3, 5, 20, 37])
+def test_the_normal_tail_equals_scipys(z):
+    found = evaluate("SELECT normal_p(?::DOUBLE)", [z]).item()
+    assert found == pytest.approx(2 * stats.norm.sf(z), rel=1e-11, abs=0)
 
 
 @pytest.mark.parametrize("levels", [5, 10**9])
@@ -44,7 +68,8 @@ def test_each_signed_rank_test_of_a_batch_gets_its_own_method(size):
     ours[2], theirs[2] = np.arange(size) % 3, -0.5 + np.arange(size) % 2
     theirs[3] = ours[3]
     expected = [stats.wilcoxon(ours[row], theirs[row]).pvalue for row in range(3)]
-    assert signed_rank(ours, theirs)[2] == pytest.approx([*expected, 1], rel=1e-10)
+    found = outcome("with_signed_rank_test", "p_value", ours, theirs)
+    assert [p for (p,) in found] == pytest.approx([*expected, 1], rel=1e-10)
 
 
 def test_signed_ranks_count_for_the_lower_result_and_allow_infinities():
@@ -104,7 +129,7 @@ def test_a_summary_gets_only_the_tests_across_problems(field, analyse):
 
 
 def test_each_dimension_is_tested_on_its_own_problems(field, analyse, random_errors):
-    tests = analyse(field(random_errors), "tests", digits=9)["friedman_tests"]
+    tests = analyse(field(random_errors), "scores", digits=9)["friedman_tests"]
     means = [
         [round(runs.mean(), 9) for key, runs in errors.items() if key.endswith("d30")]
         for errors in random_errors.values()
@@ -115,7 +140,7 @@ def test_each_dimension_is_tested_on_its_own_problems(field, analyse, random_err
 
 def test_cec2011_joins_no_dimension(field, analyse):
     keys = ["cec2011_f7_d20", "cec2011_f1_d6", "cec2022_f1_d20"]
-    tests = analyse(field({name: {key: [1] for key in keys} for name in "AB"}), "tests")
+    tests = analyse(field({name: {key: [1] for key in keys} for name in "AB"}), "scores")
     assert tests["friedman_tests"]["scope", "problems"].rows() == [("all", 3), ("d20", 1)]
 
 
@@ -140,3 +165,11 @@ def test_resampling_keeps_real_ties(field, analyse):
     errors = {"A": {"p": [0.1] * 7}, "B": {"p": [0.1] * 30}, "C": {"p": [0.2, np.inf]}}
     scores = analyse(field(errors), "scores")["scores"]
     assert scores["low", "high", "place"].rows() == [(1.5, 1.5, 1), (1.5, 1.5, 1), (3, 3, 3)]
+
+
+@pytest.mark.parametrize("algorithms", [2, 7, 200])
+@pytest.mark.parametrize("alpha", [0.001, 0.05, 0.5])
+def test_the_critical_difference_equals_scipys(algorithms, alpha):
+    scale = (algorithms * (algorithms + 1) / 12) ** 0.5
+    expected = stats.studentized_range.ppf(1 - alpha, algorithms, np.inf) * scale
+    assert critical_difference(1, algorithms, alpha) == pytest.approx(expected, rel=1e-8)

@@ -74,7 +74,7 @@ def test_the_version_is_the_projects(cli):
 
 def test_a_frame_goes_in_and_frames_come_out(atlas):
     stored = atlas.ingest(ERRORS, suite="cec2022")
-    assert stored.ranking.rows() == [(ODD, 1), ("B", 2)]
+    assert stored.ranking.rows() == [(ODD, 1, 3), ("B", 2, 3)]
     weights = pl.DataFrame({"problem": ["cec2022_f3_d10"], "weight": [10]})
     query = "SELECT mean_error * weight FROM ranks JOIN mine USING (problem) WHERE algorithm = ?"
     assert atlas.sql(query, ["B"], mine=weights).item() == pytest.approx(61.5)

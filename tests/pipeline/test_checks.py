@@ -52,7 +52,7 @@ def test_new_ranks_take_with_them_what_was_computed_from_the_old(stored, home):
     atlas.refresh(["small"], assets=["ranks"])
     for table in ("scores", "oracle", "portfolios", "reduced_suites", "latent_features"):
         assert stored.open().read(f"FROM {table}").height
-        assert atlas.sql(f"FROM {table}").is_empty()
+        assert home.open().read(f"FROM {table}").is_empty()
     assert "small: `scores` is out of date" in atlas.status().text
     atlas.reduce("small", 1)
     assert atlas.sql("FROM scores").height == stored.open().read("FROM scores").height

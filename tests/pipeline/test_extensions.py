@@ -11,9 +11,10 @@ import pytest
 import cecatlas
 from cecatlas import InputError
 from cecatlas.analytics.selection.features import stored_features
-from cecatlas.orchestration.defs.launch import STUDY_ASSETS, materialize
+from cecatlas.orchestration.defs.launch import STUDY_ASSETS
 from cecatlas.orchestration.study import load_study
 from cecatlas.transforms.features import OwnFeatureSet
+from launching import materialize
 
 HERE = Path(__file__).parent
 STUDY = """
@@ -65,10 +66,11 @@ def test_the_features_are_those_of_the_stored_values(atlas):
 def test_designs_are_mapped_to_the_suites_own_box(atlas):
     box = "SELECT lower, upper FROM problems WHERE problem = 'toy_f1_d2'"
     assert atlas.sql(box).row(0) == ([1, 1], [3, 4])
-    points, y = atlas.sql(
+    query = (
         "SELECT points, y FROM sample_values JOIN samples USING (study, sample) "
-        "WHERE problem = 'toy_f1_d2' AND instance = 'original' AND sample = 1"
-    ).row(0)
+        "WHERE problem = 'toy_f1_d2' AND instance = ? AND sample = 1"
+    )
+    points, y = atlas.sql(query, ["recentred"]).row(0)
     from_the_optimum = np.array(points) / 100 * [1, 1.5]
     assert y == pytest.approx((from_the_optimum**2).sum(axis=1) + 7)
 

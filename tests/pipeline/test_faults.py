@@ -13,6 +13,7 @@ import duckdb
 import numpy as np
 import pytest
 
+import launching
 from cecatlas.orchestration.home import Home
 
 pytestmark = pytest.mark.slow
@@ -32,13 +33,13 @@ budget = 60000
 stop_when_solved = false
 """
 # The assets that write unit by unit, without the analyses that merely follow them.
-LAUNCH = """
-import sys
+LAUNCH = f"""
+import runpy, sys
 if __name__ == "__main__":
     import dagster as dg
     from cecatlas.orchestration.defs.launch import STUDY_ASSETS
     from cecatlas.orchestration.home import Home
-    from cecatlas.orchestration.defs.launch import materialize
+    materialize = runpy.run_path({launching.__file__!r})["materialize"]
     chosen = dg.AssetSelection.assets("ranks", "sensitivity").upstream() & STUDY_ASSETS
     materialize(chosen, Home.locate(sys.argv[1]), study="long.toml", scheduler=sys.argv[2] or None)
 """
@@ -46,7 +47,7 @@ if __name__ == "__main__":
 WHOLE_UNITS = """
 SELECT (SELECT count(*) FROM runs) = 5 * count(*) FILTER (stage = 'runs')
     AND (SELECT count(*) FROM checkpoints) = 5 * 16 * count(*) FILTER (stage = 'runs')
-    AND (SELECT count(*) FROM features) = 30 * 3 * 55 * count(*) FILTER (stage = 'features')
+    AND (SELECT count(*) FROM features) = 30 * 4 * 55 * count(*) FILTER (stage = 'features')
 FROM units
 """
 

@@ -11,7 +11,7 @@ from cecatlas.orchestration.definitions import defs
 from cecatlas.orchestration.defs.graph import all_assets
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["orchestration", "analytics", "models", "sql", "migrations", "transforms"]
+LAYERS = ["orchestration", "analytics", "models", "sql", "migrations", "transforms", "data"]
 
 
 def test_the_definitions_load_with_descriptions_checks_and_partitions():
@@ -25,7 +25,7 @@ def test_the_definitions_load_with_descriptions_checks_and_partitions():
 
 def test_every_table_is_written_and_checked_by_an_asset():
     declared = {table for asset in all_assets().values() for table in asset.tables}
-    assert {table.__tablename__ for table in set(all_tables()) - declared} == {"units"}
+    assert {table.__tablename__ for table in all_tables()} - declared == {"units"}
 
 
 def test_every_folder_of_source_is_packaged():

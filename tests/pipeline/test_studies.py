@@ -11,7 +11,8 @@ from cecatlas.transforms.errors import InputError
 def test_the_built_in_studies_have_the_papers_sizes(home):
     studies = {name: load_study(name, home) for name in available_studies(home)}
     plans = LandscapePlan.of(studies["transformations"]).values()
-    assert sum(55 * len(plan.instances()) * len(plan.designs()) for plan in plans) == 22_506_000
+    assert sum(55 * len(plan.compared()) * len(plan.designs()) for plan in plans) == 22_506_000
+    assert {len(plan.instances()) for plan in plans} == {341 + 1}
     runs = RunPlan.of(studies["algorithms"]).values()
     assert len(runs) == len(RunPlan.of(studies["algorithms-small"])) == 20 * 182
     assert sum(plan.runs * plan.budget for plan in runs) == pytest.approx(1.8e11, rel=0.05)

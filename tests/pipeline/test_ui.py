@@ -6,9 +6,10 @@ import dagster as dg
 import psutil
 import pytest
 
-from cecatlas.orchestration.defs.launch import STUDY_ASSETS, materialize
+from cecatlas.orchestration.defs.launch import STUDY_ASSETS
 from cecatlas.orchestration.home import Home
 from cecatlas.orchestration.runtime.dagster_home import open_instance
+from launching import materialize
 
 pytestmark = pytest.mark.slow
 

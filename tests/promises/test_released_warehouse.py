@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from cecatlas import migrations
+from cecatlas import Atlas, migrations
 from cecatlas.models.tables import all_tables
 from cecatlas.models.warehouse import Warehouse
 from cecatlas.orchestration.defs.runs.plan import RunPlan
@@ -27,6 +27,16 @@ FORMAT_ROWS = {"alembic_version": "true", "units": "stage = 'sql'"}
 USERS_VIEWS = {"6525681": {"my_leaders"}, "322477b": {"my_leaders", "my_errors"}}
 # Every other table has rows, so that comparing them proves something.
 EMPTY_TABLES = {"322477b": {"audit_findings", "feature_sets", "instance_differences"}}
+# These columns called a suite's recentred problem `original`. A user's function keeps that name.
+RECENTRED = {
+    "instances": ["instance", "transformation"],
+    "sample_values": ["instance"],
+    "features": ["instance"],
+    "instance_runs": ["instance"],
+    "embeddings": ["instance"],
+    "map_clusters": ["transformation"],
+}
+IN_A_SUITE = "problem IN (SELECT problem FROM problems WHERE suite <> 'custom')"
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +65,9 @@ def columns(connection, kind):
     return dict(connection.execute(COLUMNS, [kind]).fetchall())
 
 
-def rows(connection, name, names):
-    listed = ", ".join(f'"{each}"' for each in names)
+def rows(connection, name, names, recentred=()):
+    renamed = f"if({{0}} = 'original' AND {IN_A_SUITE}, 'recentred', {{0}}) AS {{0}}"
+    listed = ", ".join(renamed.format(each) if each in recentred else f'"{each}"' for each in names)
     kept = f"NOT ({FORMAT_ROWS.get(name, 'false')})"
     return connection.execute(f"SELECT {listed} FROM {name} WHERE {kept} ORDER BY ALL").pl()
 
@@ -73,7 +84,7 @@ def test_every_table_keeps_every_row_exactly(release, before, after, subtests):
     assert {"runs", "features", "my_notes"} <= set(released)
     for name, names in released.items():
         with subtests.test(name):
-            expected = rows(before, name, names)
+            expected = rows(before, name, names, RECENTRED.get(name, ()))
             assert expected.height or name in {
                 "alembic_version",
                 *EMPTY_TABLES.get(release.name, ()),
@@ -123,3 +134,16 @@ def test_the_last_releases_runs_are_not_stale(last_release, tmp_path, home, monk
     # Five optimisers on 12 + 6 + 1 + 4 + 1 problems.
     assert len(plans) == 5 * 24
     assert {plan.fingerprint for plan in plans.values()} <= set(stored["fingerprint"])
+
+
+def test_ranks_of_earlier_rules_are_announced_until_they_are_refreshed(
+    unopened, tmp_path, cli, capsys
+):
+    shutil.copy(unopened, tmp_path)
+    atlas = Atlas(tmp_path)
+    atlas.sql("FROM ranks")
+    assert "`cecatlas refresh` computes them again" in " ".join(capsys.readouterr().err.split())
+    assert "up to date" in cli("refresh", "--home", tmp_path)
+    atlas.sql("FROM ranks")
+    assert "earlier release" not in capsys.readouterr().err
+    assert "`ranks` is out of date" not in atlas.status().text

@@ -8,6 +8,7 @@ import pytest
 from asf.scenario.aslib_reader import read_aslib_scenario
 from typer.testing import CliRunner
 
+from cecatlas import Atlas
 from cecatlas.analytics.selection.recommendation import recommend
 from cecatlas.models.change import Change
 from cecatlas.orchestration.cli import build_app
@@ -120,14 +121,14 @@ def test_a_selector_that_works_is_followed_unless_the_sample_is_unfamiliar(copie
     # Planted: DE is best where y is skewed, and PSO elsewhere.
     planted = warehouse.read(
         """
-        SELECT ranks.* REPLACE (
-            CASE WHEN algorithm = if(value > 1, 'DE', 'PSO') THEN 0.0
-                WHEN algorithm IN ('DE', 'PSO') THEN 1 ELSE 2 END
-            AS mean_error)
-        FROM ranks JOIN problem_features USING (problem) WHERE feature = 'ela_distr.skewness'
+        SELECT runs.* REPLACE (
+            CASE WHEN algorithm = if(problem_features.value > 1, 'DE', 'PSO') THEN 1.0
+                WHEN algorithm IN ('DE', 'PSO') THEN 2 ELSE 3 END
+            AS error)
+        FROM runs JOIN problem_features USING (problem) WHERE feature = 'ela_distr.skewness'
         """
     )
-    warehouse.write(Change().delete("ranks", collection="field").insert("ranks", planted))
+    warehouse.write(Change().delete("runs", collection="field").insert("runs", planted))
 
     def advice(X, y):
         return recommend(warehouse, Sample(X, y, [(-100, 100)] * X.shape[1]), "field")
@@ -208,3 +209,18 @@ def test_reduce_says_first_when_its_choice_is_no_better_than_chance(selected):
         first_line = command(selected, "reduce", "field", "--size", size).splitlines()[0]
         assert ("no better than chance" in first_line) is is_chance
     assert "chance" not in command(selected, "reduce", "field", "--size", 10)
+
+
+def test_python_recommends_from_arrays(selected):
+    result = Atlas(selected.root).recommend(X, np.square(X).sum(axis=1), (-100, 100))
+    assert sorted(result.recommendation["algorithm"].str.strip_suffix("†")) == sorted(
+        ["DE", "SADE", "HARD-DE", "PSO", "CLPSO", "TAPSO"]
+    )
+
+
+def test_python_exports_what_selectors_learn_from(copied, tmp_path):
+    atlas = Atlas(copied.root, workers=1)
+    atlas.export_problem_features("field", str(tmp_path / "features.csv"))
+    assert pl.read_csv(tmp_path / "features.csv")["problem"].n_unique() == 5 + 4 + 1
+    assert "6 algorithms on 10 problems" in atlas.export_aslib("field", tmp_path / "aslib").text
+    assert (tmp_path / "aslib/description.txt").exists()

@@ -149,7 +149,7 @@ def test_problems_without_features_or_a_fold_are_named(atlas):
         ({"folds": dict.fromkeys(KEYS, 1)}, "Each fold needs"),
         ({"charge": True}, "give its cost"),
         ({"cost": "-5"}, "The cost is"),
-        ({"algorithms": ["A", "C"]}, "'C' is not ranked"),
+        ({"algorithms": ["A", "C"]}, "'C' is unknown in a collection"),
         ({"show": "portfolios"}, "are for the selectors"),
     ],
 )

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from cecatlas.transforms.kernels.lanes import lane, spread
 from cecatlas.transforms.suites import elementary
-from cecatlas.transforms.suites.lanes import lane, spread
 
 ANGLES = np.linspace(-30, 30, 4001)
 

@@ -8,6 +8,7 @@ from polars.testing import assert_frame_equal
 from scipy import stats
 from typer.testing import CliRunner
 
+from cecatlas import Atlas
 from cecatlas.analytics.trust.description import describe_sample
 from cecatlas.analytics.trust.known import known_sensitivities, stable_subset
 from cecatlas.analytics.trust.nearest import feature_distances
@@ -155,3 +156,56 @@ def test_the_shipped_advice_covers_the_features_that_depend_on_y(normalization):
     advised = set(known_sensitivities(normalization)["feature"])
     assert advised == set(ela.FEATURE_NAMES) - set(ela.X_ONLY_FEATURES)
     assert set() < set(stable_subset(normalization)) < advised
+
+
+def test_python_describes_a_file_a_frame_and_arrays_alike(studied, tmp_path):
+    y, atlas = LEVY(RANDOM), Atlas(studied.root)
+    frame = pl.DataFrame(RANDOM).with_columns(cost=-y, remark=pl.lit("text"))
+    frame.write_parquet(tmp_path / "sample.parquet")
+    reading = {"y": "cost", "ignore": "remark", "maximize": True, "subsamples": 2}
+    first, *others = (
+        atlas.describe(RANDOM, y, (-100, 100), subsamples=2),
+        atlas.describe(np.c_[RANDOM, y], bounds=np.array([[-100, 100]] * 2), subsamples=2),
+        atlas.describe(frame, bounds=[(-100, 100)] * 2, **reading),
+        atlas.describe(frame.to_pandas(), bounds=(-100, 100), **reading),
+        atlas.describe(tmp_path / "sample.parquet", bounds="-100:100", **reading),
+    )
+    assert first.nearest["problem"][0] == "cec2022_f5_d2"
+    # pflacco's skewness is of type 3.
+    skewness = first.features.filter(feature="ela_distr.skewness")["value"].item()
+    assert skewness == pytest.approx(stats.skew(y) * (239 / 240) ** 1.5)
+    for other in others:
+        assert_frame_equal(other.features, first.features)
+        assert_frame_equal(other.nearest, first.nearest)
+
+
+def test_python_names_the_problems_to_compare_with_and_needs_no_home(home):
+    result = Atlas(home.root).describe(RANDOM, LEVY(RANDOM), among="cec2022_f5_d2", show="nearest")
+    assert (list(result), set(result.nearest["problem"])) == (["nearest"], {"cec2022_f5_d2"})
+    assert "the range of each variable" in result.text
+    assert not home.root.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"y": np.arange(7)}, "240 points, and y has 7 values"),
+        ({"y": RANDOM}, "one number in y for each point"),
+        ({"y": np.full(240, np.nan)}, "holds no numbers"),
+        ({"sample": RANDOM[:, 0]}, "rows of numbers"),
+        ({"sample": "sample.csv", "y": RANDOM[:, 0]}, "title or number of a column"),
+        ({"bounds": (0, 1)}, "outside its bounds"),
+        ({"normalize": "log"}, "normalize cannot be log"),
+        ({"amongst": "cec2022_*"}, "no setting 'amongst'"),
+    ],
+)
+def test_bad_arguments_from_python_are_refused_plainly(home, arguments, message):
+    with pytest.raises(InputError, match=message):
+        Atlas(home.root).describe(**{"sample": RANDOM} | arguments)
+
+
+def test_python_exports_a_studys_features(studied, tmp_path):
+    Atlas(studied.root).export_features("small", str(tmp_path / "features.parquet"))
+    rows = pl.read_parquet(tmp_path / "features.parquet").filter(instance="original")
+    # Five problems on 12 designs; three keys and 55 features.
+    assert rows.shape == (5 * 12, 3 + 55)

@@ -54,17 +54,19 @@ def test_power_and_moved_follow_from_the_stored_features(studied):
     rows = warehouse.read(
         "SELECT problem, transformation, list(value ORDER BY sample) FROM features "
         "JOIN instances USING (study, problem, instance) WHERE feature = ? "
+        "AND (instance <> 'original' OR problem = 'ridge_d2') "
         "GROUP BY problem, transformation, instance",
         [feature],
     ).rows()
-    originals = {problem: values for problem, kind, values in rows if kind == "original"}
+    untransformed = "original", "recentred"
+    bases = {problem: values for problem, kind, values in rows if kind in untransformed}
 
     def apart(a, b):
         return abs(np.mean(a) - np.mean(b)) > np.sqrt((np.var(a, ddof=1) + np.var(b, ddof=1)) / 2)
 
-    power = np.mean([apart(a, b) for a, b in itertools.combinations(originals.values(), 2)])
+    power = np.mean([apart(a, b) for a, b in itertools.combinations(bases.values(), 2)])
     moves = pl.DataFrame(
-        [(p, kind, float(apart(v, originals[p]))) for p, kind, v in rows if kind != "original"],
+        [(p, kind, float(apart(v, bases[p]))) for p, kind, v in rows if kind not in untransformed],
         ["problem", "kind", "moved"],
         orient="row",
     )

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from cecatlas.models.tables.catalog import Problem
 from cecatlas.models.upsert import upsert
 from cecatlas.orchestration.atlas import Atlas
 from cecatlas.orchestration.defs.graph import all_assets
@@ -31,7 +30,7 @@ def example(tmp_path):
 def run(home, warehouse):
     """Make a study's runs, without the analyses, and return the notes."""
     row = problem_row(problem_info("cec2022_f1_d10"))
-    warehouse.write(upsert(warehouse, Problem, [row]))
+    warehouse.write(upsert(warehouse, "problems", [row]))
 
     def make_runs(given):
         study = load_study(given, home)

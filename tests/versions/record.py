@@ -77,13 +77,13 @@ def landscape():
 
 def instance_values():
     own = landscape()
-    instances = InstanceSet(suites.problem_from_key(own.problem.key), own.instances()[::20])
+    instances = InstanceSet(suites.problem_from_key(own.problem.key), own.compared()[::20])
     return instances.on_cec_box(own.designs()[0].points()).mean(axis=1)
 
 
 def vectors():
     own, encoders = landscape(), dict.fromkeys(doe2vec.TRAINED, find_encoder(10))
-    task = doe2vec.EncodingTask(own.problem, own.instances()[:2], encoders)
+    task = doe2vec.EncodingTask(own.problem, own.compared()[:2], encoders)
     return doe2vec.encode_instances(task)["value"][::8]
 
 

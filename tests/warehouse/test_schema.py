@@ -57,7 +57,7 @@ def test_reals_are_64_bit(warehouse):
 def test_a_table_states_its_grain_key_and_columns(table):
     assert table.__doc__.startswith("One row per ")
     assert table.natural_key()
-    assert all(column.doc for column in table.__table__.columns)
+    assert all(column.comment for column in table.__table__.columns)
 
 
 def test_public_tables_have_their_promised_columns(warehouse):

@@ -9,7 +9,6 @@ import pytest
 from cecatlas.models.change import Change
 from cecatlas.models.errors import WarehouseBusyError
 from cecatlas.models.integrity import find_faults
-from cecatlas.models.tables.runs import Run
 from cecatlas.models.units import record_unit, stored_units
 from cecatlas.models.warehouse import Warehouse
 
@@ -68,7 +67,7 @@ def test_a_failed_write_keeps_the_old_rows_and_fingerprint(warehouse):
 def test_the_check_finds_a_repeated_key_and_a_missing_parent(warehouse):
     row = pl.DataFrame({"collection": "c", "algorithm": "a", "problem": "p", "run": [1, 1]})
     warehouse.write(Change().insert("runs", row))
-    assert find_faults(warehouse, Run, {}, 2) == [
+    assert find_faults(warehouse, "runs", {}, 2) == [
         "runs repeats the key ('c', 'a', 'p', 1)",
         "runs refers to ('c',), which collections lacks",
         "runs refers to ('p',), which problems lacks",

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..kernels.lanes import WIDTH, Lanes, advance, inlined, spread, where
+from ..kernels.vectors import address, lane_sum, load_at, store_at
 from ..suites.elementary import log
-from ..suites.lanes import WIDTH, Lanes, advance, inlined, spread, where
 from .numerics import aligned_zeros, kernel
-from .simd import address, lane_sum, load_at, store_at
 
 FOLDS = 10
 _POOLED = 2

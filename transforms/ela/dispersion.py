@@ -6,13 +6,13 @@ duplicate points give, are left out of every mean and median.
 
 import numpy as np
 
-from ..suites.lanes import WIDTH, advance
+from ..kernels.lanes import WIDTH, advance
+from ..kernels.vectors import address
 from .catalog import DISPERSION_PERCENTS
 from .geometry import Geometry, write_distances
 from .numerics import aligned_zeros, kernel, order_statistics, summing_kernel
 from .reasons import Reason
 from .samples import Result, Samples
-from .simd import address
 
 
 class Dispersion:

@@ -9,12 +9,12 @@ import math
 
 import numpy as np
 
+from ..kernels.lanes import WIDTH, spread, square
+from ..kernels.vectors import address, lane_sum, load_at, store_at
 from ..suites.elementary import exp
-from ..suites.lanes import WIDTH, spread, square
 from .numerics import kernel
 from .reasons import Reason
 from .samples import Result, Samples, blank_result
-from .simd import address, lane_sum, load_at, store_at
 
 _GRID_POINTS = 512
 _MARGIN = 3.0  # The grid extends this many bandwidths beyond the data.

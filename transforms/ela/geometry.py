@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..suites.lanes import WIDTH, Doubles, advance, inlined, spread, sqrt
+from ..kernels.lanes import WIDTH, Doubles, advance, inlined, spread, sqrt
+from ..kernels.vectors import address, load_at, rounded_square, store_at
 from .numerics import aligned_zeros, binary_unit, kernel
-from .simd import address, load_at, rounded_square, store_at
 
 # Most searches end within this many neighbours; the few others scan a row of distances.
 _LISTED_NEIGHBOURS = 16

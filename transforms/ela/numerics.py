@@ -7,9 +7,9 @@ import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from ..kernel_cache import cached_njit
-from ..suites.lanes import WIDTH, lane, spread, where
+from ..kernels.lanes import WIDTH, lane, spread, where
+from ..kernels.vectors import address, lane_sum, load_at
 from .blas import one_blas_thread
-from .simd import address, lane_sum, load_at
 
 _LAPACK: Any = get_lapack_funcs(("potrf", "pocon", "trtri"), dtype=np.float64)
 _cholesky, _reciprocal_condition, _triangular_inverse = _LAPACK

@@ -1,8 +1,8 @@
 """A user's feature set: a `FeatureSet`, a subclass of it, or a function of X and y."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 
 from ..ela.catalog import FEATURE_NAMES
 from ..errors import InputError
@@ -11,10 +11,10 @@ from ..references import (
     import_scope,
     load_object,
     name_of,
+    naming_failures,
     portable,
     shown,
     source_hash,
-    users_line,
 )
 from ..sample import BoxProblem
 from .feature_set import FeatureSet, FeatureValues
@@ -72,14 +72,5 @@ class OwnFeatureSet(FeatureSet):
         members = {"name": name_of(given).strip("<>"), "features": staticmethod(given)}
         return type("FunctionFeatures", (FeatureSet,), members)()
 
-    @contextmanager
-    def _report_failure(self) -> Iterator[None]:
-        try:
-            with import_scope(self.reference):
-                yield
-        except InputError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise InputError(
-                f"The feature set {shown(self.name)} failed with {error!r}{users_line(error)}."
-            ) from error
+    def _report_failure(self) -> AbstractContextManager[None]:
+        return naming_failures(f"The feature set {shown(self.name)}", import_scope(self.reference))

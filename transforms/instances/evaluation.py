@@ -10,14 +10,14 @@ from ..custom import HALF_WIDTH
 from ..errors import InputError
 from ..objective import CompiledObjective, FloatArray
 from ..suites.problems import Problem, as_points
-from .grid import ORIGINAL, Instance
+from .grid import RECENTRED, Instance
 
 
 class TransformedProblem:
     """An instance of a problem, called with (n, d) points for their n values.
 
     Levels are given for the CEC box. On a suite's problem with another box they keep their
-    proportion to it, and the original's optimum lies at its centre.
+    proportion to it, and the recentred instance's optimum lies at its centre.
 
     Attributes:
         bounds: The problem's own box. Transformed points that leave it are never clipped.
@@ -35,7 +35,7 @@ class TransformedProblem:
         self._program = None
         if isinstance(problem, Problem) and problem.program:
             self._program = problem.program
-            if instance.transformation != "official":
+            if not instance.is_published:
                 maps = self._matrix, self._offset, self._y_scale, self._y_offset
                 self._program = problem.program.mapped(*maps)
 
@@ -78,7 +78,7 @@ def instantiate(problem: Any, instance: Instance) -> TransformedProblem:
 class InstanceSet:
     """Several instances of a problem, prepared for evaluation on any number of designs.
 
-    The original is evaluated once for all the instances that change only y.
+    The recentred function is evaluated once for all the instances that change only y.
     """
 
     def __init__(self, problem: Any, instances: Sequence[Instance]) -> None:
@@ -87,9 +87,9 @@ class InstanceSet:
         self._y_maps = {
             row: _y_map(instance)
             for row, instance in enumerate(instances)
-            if instance.transformation in ("original", "y_translation", "y_scaling")
+            if instance.transformation in ("recentred", "y_translation", "y_scaling")
         }
-        self._original = instantiate(problem, ORIGINAL) if self._y_maps else None
+        self._recentred = instantiate(problem, RECENTRED) if self._y_maps else None
         self._others = {
             row: instantiate(problem, instance)
             for row, instance in enumerate(instances)
@@ -100,10 +100,10 @@ class InstanceSet:
         """Return the (m, n) values of the m instances at the same (n, d) points."""
         points = as_points(X, len(self._problem.bounds), _describe(self._problem))
         values = np.empty((self._count, len(points)))
-        if self._original:
-            original = self._original(points)
+        if self._recentred:
+            recentred = self._recentred(points)
             for row, (scale, offset) in self._y_maps.items():
-                values[row] = scale * original + offset
+                values[row] = scale * recentred + offset
         for row, function in self._others.items():
             values[row] = function(points)
         return values
@@ -132,7 +132,7 @@ def _centre_and_scale(bounds: ArrayLike) -> tuple[FloatArray, FloatArray]:
 def _x_map(problem: Any, instance: Instance, dimension: int) -> tuple[FloatArray, FloatArray]:
     """Return A and b such that the instance evaluates the problem at Ax + b."""
     identity = np.eye(dimension)
-    if instance.transformation == "official":
+    if instance.is_published:
         return identity, np.zeros(dimension)
     if getattr(problem, "shift", None) is None:
         raise InputError(

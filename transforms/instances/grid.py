@@ -34,15 +34,16 @@ _LARGEST_EXPONENT = 64
 class Instance:
     """One transformation at one level, shared by all problems of a dimension.
 
-    With o a problem's first shift vector, the original is g(x) = f(x + o). The others are g(x + t),
-    g(kx), g(Rx), g(x) + d and k g(x). The official instance is f itself.
+    The original is the problem f as published, and so is the official instance. With o its first
+    shift vector, the recentred instance is g(x) = f(x + o). The transformed ones are g(x + t),
+    g(kx), g(Rx), g(x) + d and k g(x).
 
     Attributes:
         name: The transformation and the level asked for, such as ``x_translation_10``. Repeats of
             a level end in ``_r2``, ``_r3``, ...
-        transformation: ``original``, ``official`` or one of `TRANSFORMATIONS`.
-        level: The bound on t, log2 k, the real trace of R, or d; None for the original and the
-            official instance.
+        transformation: ``original``, ``official``, ``recentred`` or one of `TRANSFORMATIONS`.
+        level: The bound on t, log2 k, the real trace of R, or d; None for an instance that is
+            not one of `TRANSFORMATIONS`.
         offset: The (d,) vector t of an x-translation.
         matrix: The (d, d) matrix R of an x-rotation.
     """
@@ -53,6 +54,11 @@ class Instance:
     offset: FloatArray | None = field(default=None, repr=False, hash=False)
     matrix: FloatArray | None = field(default=None, repr=False, hash=False)
 
+    @property
+    def is_published(self) -> bool:
+        """Whether it is the problem as published."""
+        return self.transformation in ("original", "official")
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Instance) and all(
             np.array_equal(value, vars(other)[name]) for name, value in vars(self).items()
@@ -61,12 +67,13 @@ class Instance:
 
 ORIGINAL = Instance("original", "original")
 OFFICIAL = Instance("official", "official")
+RECENTRED = Instance("recentred", "recentred")
 
 
 def make_instances(
     dimension: int, seed: int, levels: Mapping[str, Sequence[float]] | None = None
 ) -> list[Instance]:
-    """Return the original and then an instance for each level, in the order of `TRANSFORMATIONS`.
+    """Return the recentred instance and one for each level, in the order of `TRANSFORMATIONS`.
 
     A draw depends on the seed, dimension, transformation, level and repeat, and on no other level.
 
@@ -78,7 +85,7 @@ def make_instances(
     """
     levels = _paper_levels(dimension) if levels is None else levels
     check_levels(dimension, levels)
-    instances = [ORIGINAL]
+    instances = [RECENTRED]
     for kind in TRANSFORMATIONS:
         repeats: Counter[float] = Counter()
         for level in levels.get(kind, ()):

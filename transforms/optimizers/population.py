@@ -63,19 +63,13 @@ def best_index(values: FloatArray, n: int) -> int:
 
 
 @vectorised
-def count_below(values: FloatArray, n: int, limit: float) -> int:
-    """How many of the first n values are lower than `limit`."""
-    return total(values < limit)
-
-
-@vectorised
 def _count_up_to(values: FloatArray, n: int, limit: float) -> int:
     return total(values <= limit)
 
 
 @vectorised
 def _four_counts(values: FloatArray, n: int, a: float, b: float, c: float, d: float) -> int:
-    """`count_below` for four limits, packed in 16 bits each."""
+    """How many of the first n values lie below each of four limits, packed in 16 bits each."""
     low = where(values < a, 1, 0) + where(values < b, 1 << 16, 0)
     return total(low + where(values < c, 1 << 32, 0) + where(values < d, 1 << 48, 0))
 

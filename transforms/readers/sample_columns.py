@@ -1,14 +1,18 @@
-"""A sample's file, whether text, a workbook or Parquet, as titled columns of cells."""
+"""A sample, whether text, a workbook, Parquet, a frame or an array, as titled columns of cells."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 from statistics import mode
+from typing import Any
 
+import numpy as np
 import polars as pl
 
 from ..errors import InputError
+from ..objective import FloatArray
 from .files.limits import MIB
 from .files.numbers import number
 from .files.sheets import Sheet, read_sheets
@@ -61,6 +65,34 @@ def read_columns(path: Path, sheet: str | None, options: Options) -> Columns:
     if source.suffix in (".parquet", ".pq"):
         return _parquet_columns(source)
     return _sheet_columns(_choose_sheet(read_sheets(source), sheet, source), source)
+
+
+def frame_columns(given: Any, values: Any = None) -> Columns:
+    """Take a polars or pandas frame, or an array of rows, with `values` as a last column."""
+    source = Source("", "The sample", PurePosixPath(), None, Options())
+    if isinstance(given, pl.DataFrame):
+        titles, cells = given.columns, given.get_columns()
+    elif hasattr(given, "columns"):
+        titles = [str(title) for title in given.columns]
+        cells = [pl.Series(column.tolist(), strict=False) for _, column in given.items()]
+    else:
+        cells = [pl.Series(column) for column in _array(given, 2, "rows of numbers", source).T]
+        titles = [""] * len(cells)
+    rows = len(cells[0]) if cells else 0
+    if values is not None:
+        last = _array(values, 1, "one number in y for each point", source)
+        if len(last) != rows:
+            raise source.error(f"it has {rows:,} points, and y has {len(last):,} values.")
+        titles, cells = [*titles, ""], [*cells, pl.Series(last)]
+    _check_size(rows, len(cells), source)
+    return Columns(source, titles, cells, range(1, rows + 1), "row")
+
+
+def _array(given: Any, axes: int, wanted: str, source: Source) -> FloatArray:
+    with suppress(TypeError, ValueError):
+        if (array := np.asarray(given, np.float64)).ndim == axes:
+            return array
+    raise source.error(f"it must have {wanted}.")
 
 
 def _check_size(rows: int, columns: int, source: Source) -> None:

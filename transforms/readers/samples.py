@@ -1,18 +1,20 @@
-"""A file of points and their objective values, with one row for each point."""
+"""A table of points and their objective values, with one row for each point."""
 
 import re
 from collections.abc import Sequence
+from numbers import Integral
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
 
+from ..errors import InputError
 from ..objective import FloatArray
 from ..sample import Sample
 from .bounds import Interval, parse_bounds
 from .options import Options
-from .sample_columns import MISSING, Columns, read_columns
+from .sample_columns import MISSING, Columns, frame_columns, read_columns
 
 MAX_VARIABLES = 100
 MIN_ROWS = 30
@@ -25,22 +27,23 @@ _EDGE_TOLERANCE = 1e-6
 
 
 def read_sample(
-    path: str | Path,
+    sample: Any,
     *,
-    y: str | None = None,
-    bounds: str | None = None,
-    ignore: Sequence[str] = (),
+    y: Any = None,
+    bounds: Any = None,
+    ignore: str | Sequence[str] = (),
     sheet: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     maximize: bool = False,
 ) -> Sample:
-    """Read a CSV (or other text), Parquet or xlsx file.
+    """Read a CSV (or other text), Parquet or xlsx file, a frame or an array.
 
     Args:
-        path: The file. Every column but `y`, those ignored and row labels is a variable.
+        sample: The table. Every column but `y`, those ignored and row labels is a variable.
         y: The values' column, by title or by number from 1. By default the one with a title such
-            as `y`, `f` or `fitness`, else the last.
-        bounds: The box, as `parse_bounds` takes it. By default each variable's own range.
+            as `y`, `f` or `fitness`, else the last. With a frame or an array, it may also
+            be the values themselves.
+        bounds: The box, as pairs or as `parse_bounds` takes it. By default each variable's range.
         ignore: Columns to leave out, by title or number.
         sheet: The worksheet, where several hold tables.
         decimal: The decimal mark, where the file leaves it open.
@@ -49,8 +52,19 @@ def read_sample(
     Raises:
         InputError: Naming the cell, column or limit that stands in the way.
     """
-    table = read_columns(Path(path), sheet, Options(decimal=decimal))
-    variables, value = _roles(table, y, ignore)
+    are_values = not (y is None or isinstance(y, str | Integral))
+    if not isinstance(sample, str | Path):
+        table = frame_columns(sample, y if are_values else None)
+    elif are_values:
+        raise InputError(f"{sample} is a file, so y must be the title or number of a column.")
+    else:
+        table = read_columns(Path(sample), sheet, Options(decimal=decimal))
+    if are_values:
+        y = len(table.cells)
+    if not (bounds is None or isinstance(bounds, str)):
+        bounds = " ".join(map(str, np.array(bounds, dtype=object).flat))
+    ignored = [ignore] if isinstance(ignore, str) else ignore
+    variables, value = _roles(table, None if y is None else str(y), ignored)
     _check_shape(table, len(variables))
     *coordinates, values = (_numbers(table, column) for column in (*variables, value))
     points, names = np.column_stack(coordinates), [_name(table, c) for c in variables]
@@ -153,7 +167,8 @@ def _numbers(table: Columns, column: int) -> FloatArray:
     row = int(faulty[0])
     cell = "" if cells[row] is None else str(cells[row])
     if np.isnan(numbers).all():
-        holds = f"holds text, such as {cell[:40]!r}, not numbers" if cell else "holds no numbers"
+        is_text = cell and not cells.dtype.is_numeric()
+        holds = f"holds text, such as {cell[:40]!r}, not numbers" if is_text else "holds no numbers"
         raise table.error(f"column {name} {holds}. Leave it out with --ignore.")
     fault = "has a missing cell" if cell.lower() in MISSING else f"holds {cell[:40]!r}"
     more = f" ({faulty.size - 1:,} more in it are not finite numbers)" * (faulty.size > 1)

@@ -6,7 +6,7 @@ result. NaN gives NaN.
 
 import math
 
-from .lanes import Lanes, binary_exponent, fabs, inlined, power_of_two, rint, square, where
+from ..kernels.lanes import Lanes, binary_exponent, fabs, inlined, power_of_two, rint, square, where
 
 # Coefficients, highest power first.
 _SIN_PI = tuple(

@@ -6,8 +6,20 @@ value, 0, at z = 0.
 
 import math
 
+from ..kernels.lanes import (
+    Lanes,
+    Rows,
+    copysign,
+    fabs,
+    floor,
+    inlined,
+    rint,
+    spread,
+    sqrt,
+    square,
+    where,
+)
 from .elementary import cos, exp, log, sin, sin_pi_squared, sin_squared
-from .lanes import Lanes, Rows, copysign, fabs, floor, inlined, rint, spread, sqrt, square, where
 
 
 @inlined
@@ -96,19 +108,17 @@ def weierstrass(z: Rows, n: int) -> Lanes:
     for i in range(n):
         # The triple-angle formula multiplies errors by up to 9, so it starts afresh every 7 terms.
         total += (
-            _seven_waves(z[i])
-            + 0.5**7 * _seven_waves(3.0**7 * z[i])
-            + 0.5**14 * _seven_waves(3.0**14 * z[i])
+            waves(z[i], 7) + 0.5**7 * waves(3.0**7 * z[i], 7) + 0.5**14 * waves(3.0**14 * z[i], 7)
         )
     return 2.0 * total
 
 
 @inlined
-def _seven_waves(t: Lanes) -> Lanes:
-    """The sum over k = 0..6 of 2^-k sin²(π 3^k t)."""
+def waves(t: Lanes, count: int) -> Lanes:
+    """The sum over k < `count` of 2^-k sin²(π 3^k t), by the triple-angle formula."""
     total = wave = sin_pi_squared(t)
     amplitude = 1.0
-    for _ in range(6):
+    for _ in range(count - 1):
         wave *= square(3.0 - 4.0 * wave)
         amplitude *= 0.5
         total += amplitude * wave

@@ -3,9 +3,7 @@
 from numba import types
 
 from ..kernel_cache import cached_cfunc
-from . import formulas, layout
-from .elementary import exp
-from .lanes import (
+from ..kernels.lanes import (
     WIDTH,
     Doubles,
     Lanes,
@@ -20,6 +18,8 @@ from .lanes import (
     stack_rows,
     where,
 )
+from . import formulas, layout
+from .elementary import exp
 from .layout import Formula
 from .linear import apply_map, multiply
 

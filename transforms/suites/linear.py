@@ -1,7 +1,7 @@
 """Matrix products on `Lanes`, for matrices stored as `layout.column_length` describes."""
 
+from ..kernels.lanes import WIDTH, Doubles, Rows, advance, inlined, lane, load, spread
 from . import layout
-from .lanes import WIDTH, Doubles, Rows, advance, inlined, lane, load, spread
 
 _column_length = inlined(layout.column_length)
 

@@ -60,6 +60,8 @@ def problem_row(info: ProblemInfo) -> dict[str, Any]:
         "instance_number": info.instance,
         "pooled_problem": None if info.instance is None else info.pooled_key,
         "own_dimension": find_suite(info.suite).own_dimensions is not None,
+        "official_budget": info.budget,
+        "withdrawn": (info.function, info.dimension) in find_suite(info.suite).rules.unscored,
     }
 
 

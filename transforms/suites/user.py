@@ -1,16 +1,14 @@
 """A suite that a user wrote, with its mistakes turned into clear messages."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ..errors import InputError
-from ..import_scope import ImportScope
-from ..objective import FloatArray
-from ..references import import_scope, shown, source_hash, users_line
+from ..references import checked_call, import_scope, naming_failures, shown, source_hash
 from .suite import Evaluator, ProblemInfo, Suite
 
 
@@ -54,7 +52,9 @@ class UserSuite(Suite):
         shift = points[0] if points else np.mean(info.bounds, axis=1)
         if hasattr(evaluator.function, "compiled"):
             return replace(evaluator, shift=shift)
-        checked = _Checked(info.key, evaluator.function, self._scope)
+        checked = partial(
+            checked_call, f"The function of {info.key}", evaluator.function, self._scope
+        )
         return replace(evaluator, function=checked, shift=shift)
 
     def _check(self) -> None:
@@ -81,38 +81,5 @@ class UserSuite(Suite):
             if counts != sorted(counts) or counts[-1:] != [budget]:
                 raise InputError(f"The schedule of {self.name} must ascend and end at the budget.")
 
-    @contextmanager
-    def _errors_named(self) -> Iterator[None]:
-        try:
-            with self._scope:
-                yield
-        except InputError:
-            raise
-        except Exception as error:
-            raise InputError(
-                f"The suite {shown(self.reference)} failed with {error!r}{users_line(error)}."
-            ) from error
-
-
-@dataclass(frozen=True)
-class _Checked:
-    """A user's function on batches. It gets a copy, since it may change its argument."""
-
-    key: str
-    function: Callable[[FloatArray], FloatArray]
-    scope: ImportScope
-
-    def __call__(self, points: FloatArray) -> FloatArray:
-        try:
-            with self.scope:
-                values = np.array(self.function(points.copy()), dtype=np.float64)
-        except Exception as error:
-            raise InputError(
-                f"The function of {self.key} failed with {error!r}{users_line(error)}."
-            ) from error
-        if values.shape != (len(points),):
-            raise InputError(
-                f"The function of {self.key} returned shape {values.shape} for {len(points)} "
-                "points. It must take an (n, d) array and return n values."
-            )
-        return values
+    def _errors_named(self) -> AbstractContextManager[None]:
+        return naming_failures(f"The suite {shown(self.reference)}", self._scope)

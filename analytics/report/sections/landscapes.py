@@ -24,6 +24,7 @@ FROM instances JOIN problems USING (problem)
 WHERE study = $name AND transformation = 'x_rotation'
 ORDER BY dimension, trace
 """
+_RECENTRED = "FROM base_instances WHERE study = $name AND instance = 'recentred'"
 
 
 def section(page: Page) -> Section:
@@ -34,7 +35,10 @@ def section(page: Page) -> Section:
     shown = functions.head(_MOST_PICTURES).with_columns(
         pl.col("problem").map_elements(pictures.two_dimensional_key, pl.String)
     )
-    figures = [_landscapes(shown), _example(shown)] if shown.height else []
+    recentred = not page.read(_RECENTRED).is_empty()
+    figures = [_landscapes(shown, recentred)] if shown.height else []
+    if shown.height and recentred:
+        figures.append(_example(shown))
     if (traces := _traces(page)).rows:
         figures += [_random_traces(traces.rows.frame["dimension"][-1]), traces]
     left_out = f"The pictures show the first {shown.height} of {functions.height} functions."
@@ -44,18 +48,18 @@ def section(page: Page) -> Section:
     return Section("Problems and transformations", items=figures, notes=notes)
 
 
-def _landscapes(shown: pl.DataFrame) -> Figure:
-    rows = _computed(pictures.landscapes, shown["problem"].to_list())
+def _landscapes(shown: pl.DataFrame, recentred: bool) -> Figure:
+    rows = _computed(pictures.landscapes, shown["problem"].to_list(), recentred)
+    state = "recentred on its shift" if recentred else "as published"
     grids = {
         _title(key): rows.frame.filter(problem=key)["y"].to_numpy() for key in shown["problem"]
     }
     return Figure(
         "landscapes",
         "The functions in two dimensions",
-        "Each function with its shift moved to the centre, and its box scaled to [-100, 100]. "
-        "Dark is low, and colour follows the "
-        "quantile of y within the panel. A function without a two-dimensional form is cut along "
-        "its first two variables. After Yin et al., Figure 1.",
+        f"Each function {state}, with its box scaled to [-100, 100]. Dark is low, and colour "
+        "follows the quantile of y within the panel. A function without a two-dimensional form is "
+        "cut along its first two variables. After Yin et al., Figure 1.",
         rows,
         _pictures(pictures.images(grids, shared_scale=False), columns=4),
     )
@@ -125,10 +129,10 @@ def _title(problem: str) -> str:
     return f"{set_title(suite)} F{function}" + (f", cut from d = {dimension}" * (dimension > 2))
 
 
-def _computed(function: Callable[[Any], pl.DataFrame], argument: object) -> QueryResult:
-    name = function.__name__
-    code = f"from {pictures.__name__} import {name}\n\nrows = {name}({argument!r})"
-    return QueryResult(function(argument), code, "Python")
+def _computed(function: Callable[..., pl.DataFrame], *arguments: object) -> QueryResult:
+    name, given = function.__name__, ", ".join(map(repr, arguments))
+    code = f"from {pictures.__name__} import {name}\n\nrows = {name}({given})"
+    return QueryResult(function(*arguments), code, "Python")
 
 
 def _pictures(images: list[dict[str, Any]], columns: int) -> alt.FacetChart:

@@ -41,9 +41,17 @@ _PURITY = """
 SELECT count(*), count(*) FILTER (purity >= 0.9) FROM map_clusters
 WHERE study = $name AND transformation = 'original'
 """
+_WITHOUT_ORIGINAL = """
+FROM base_instances ANTI JOIN (FROM features WHERE instance = 'original') USING (study, problem)
+WHERE study = $name AND instance = 'recentred'
+"""
+_TITLE = "Which problems look alike"
 
 
 def section(page: Page) -> Section:
+    if page.read(_WITHOUT_ORIGINAL).height:
+        note = "The features of the problems as published are missing. Run the study again."
+        return Section(_TITLE, notes=[note])
     cosines, findings = _cosines(page), []
     problems, pure = page.read(_PURITY).row(0)
     if problems > 1:
@@ -54,17 +62,16 @@ def section(page: Page) -> Section:
     for feature_set, title in (("ela", "ELA"), ("doe2vec", "DoE2Vec")):
         pairs = cosines.rows.frame.filter(pl.col("feature_set") == feature_set).drop_nulls()
         if pairs.height > 1:
-            one, other, _, cosine = pairs.sort("cosine", descending=True, maintain_order=True).row(
-                0
-            )
+            one, other, _, cosine = pairs.filter(cosine=pairs["cosine"].max()).row(0)
             findings.append(f"Most alike by {title}: {one} and {other}, with cosine {cosine:.3f}.")
     notes = page.read("SELECT note FROM maps WHERE study = $name AND note NOT NULL")["note"]
-    return Section("Which problems look alike", findings, [_map(page), cosines], notes.to_list())
+    return Section(_TITLE, findings, [_map(page), cosines], notes.to_list())
 
 
 def _map(page: Page) -> Figure:
     samples = math.ceil(_MOST_POINTS / max(page.read(_PLACED).item(), 1) / 2)
-    rows = page.query(_POINTS, samples=samples, kinds=["original", *TRANSFORMATIONS, "official"])
+    kinds = ["original", "recentred", *TRANSFORMATIONS, "official"]
+    rows = page.query(_POINTS, samples=samples, kinds=kinds)
     feature_set = page.study["landscapes"]["map"].get("feature_set", "ela")
     scale = alt.Scale(zero=False, nice=False, padding=8)
     points = (
@@ -80,10 +87,11 @@ def _map(page: Page) -> Figure:
     return Figure(
         "umap",
         f"UMAP of the {'ELA' if feature_set == 'ela' else feature_set} features",
-        "A point is one instance on one design. The map is fitted on the originals, and all panels "
-        "share it: a point that has left its problem's cluster now resembles another problem. "
-        f"Distances between clusters mean little. Up to {samples} designs of each transformed "
-        "instance are drawn. After Yin et al., Figure 4.",
+        "A point is one instance on one design. The map is fitted on the originals, which are the "
+        "problems as published, and all panels share it. A suite's transformed instances start "
+        "from the recentred function, so compare them with that panel. Distances between clusters "
+        f"mean little. Up to {samples} designs of every other instance are drawn. After Yin et "
+        "al., Figure 4.",
         rows,
         panels(points, "transformation", 3),
         filtered=True,
@@ -95,7 +103,7 @@ def _cosines(page: Page) -> Figure:
     label = problem_label(len(page.problem_sets) == 1)
     return Figure(
         "cosine_matrix",
-        "Cosine similarity between the original problems",
+        "Cosine similarity between the problems as published",
         "ELA lies above the diagonal, and DoE2Vec on scaled y below it. 1 means that two problems' "
         "vectors point the same way. After Yin et al., Figure 5.",
         page.query(_COSINES),

@@ -49,8 +49,8 @@ def section(page: Page) -> Section | None:
             "rank_shift_controls",
             "The control: runs under y-scaling",
             "With the same seed, an optimiser that only compares values should end exactly where "
-            "it does on the original. A factor that is not an exact power of two rounds, which can "
-            "merge two values and send the run another way.",
+            "it does without the scaling. A factor that is not an exact power of two rounds, which "
+            "can merge two values and send the run another way.",
             controls,
         ),
     ]
@@ -101,8 +101,8 @@ def _scatter(page: Page) -> Figure:
         "rank_shifts",
         "Rank shift against feature shift",
         "A point is an instance. Above the line, optimisers change places more than they do when "
-        "only the seeds change. Instances share the original's seeds, so one that the optimisers "
-        "cannot tell from it lies below the line.",
+        "only the seeds change. Instances share the recentred problem's seeds, so one that the "
+        "optimisers cannot tell from it lies below the line.",
         rows,
         panels(zero + points, "transformation", 3, independent="x"),
         filtered=True,

@@ -17,16 +17,16 @@ WHERE collection = $name
 ORDER BY ALL
 """
 _MEANS = """
-SELECT label AS algorithm, score AS mean_rank, low, high, oracle_rank
+SELECT label AS algorithm, score AS mean_rank, low, high, scores.problems, oracle_rank
 FROM scores JOIN entrants USING (collection, algorithm) JOIN oracle_margins USING (collection)
-WHERE collection = $name AND scheme = 'mean_rank'
+WHERE collection = $name AND scheme = 'mean_rank' AND score IS NOT NULL
 ORDER BY score, label
 """
 _PICKS = """
-SELECT label AS algorithm, picks, shared_picks, sole_picks
+SELECT label AS algorithm, shared_picks, sole_picks, picks_by_name
 FROM oracle_picks JOIN entrants USING (collection, algorithm)
 WHERE collection = $name
-ORDER BY picks DESC, label
+ORDER BY shared_picks DESC, label
 """
 
 
@@ -81,17 +81,18 @@ def _means(page: Page) -> Figure:
 
 def _picks(page: Page) -> Figure:
     base = _rows().encode(
-        y=algorithm_axis(page), tooltip=["algorithm:N", "picks:Q", "shared_picks:Q", "sole_picks:Q"]
+        y=algorithm_axis(page),
+        tooltip=["algorithm:N", "shared_picks:Q", "sole_picks:Q", "picks_by_name:Q"],
     )
-    x = alt.X("picks:Q", title="Problems", axis=alt.Axis(tickMinStep=1))
+    x = alt.X("shared_picks:Q", title="Problems", axis=alt.Axis(tickMinStep=1))
     return Figure(
         "oracle_picks",
         "How often the Oracle picks each algorithm",
-        "A bar gives each tie to the first name. A diamond splits ties equally, which is the "
-        "fairer count. After Mısır, Figure 3.",
+        "A bar splits each tie equally. A diamond gives it to the first name, as in Mısır's "
+        "Figure 3.",
         page.query(_PICKS),
         base.mark_bar(color=SKY).encode(x=x)
         + base.mark_point(shape="diamond", filled=True, color=INK, opacity=1).encode(
-            x="shared_picks:Q"
+            x="picks_by_name:Q"
         ),
     )

@@ -15,7 +15,7 @@ _SCHEMES = (
     "ORDER BY 1"
 )
 _SCORES = """
-SELECT place, label AS algorithm, score
+SELECT place, label AS algorithm, score, problems
 FROM scores JOIN entrants USING (collection, algorithm)
 WHERE collection = $name AND scheme = $scheme
 ORDER BY place, label
@@ -25,7 +25,7 @@ ORDER BY place, label
 def section(page: Page) -> Section:
     scores = {name: page.query(_SCORES, scheme=name) for name in page.read(_SCHEMES)["scheme"]}
     findings = [
-        "{1} leads on the {scheme} score, with {2:,.{digits}f}.".format(
+        "{1} leads on the {scheme} score, with {2:,.{digits}f} over {3:,} problems.".format(
             *rows.frame.row(0), scheme=set_title(name), digits=1 if name in RUN_SCHEMES else 2
         )
         for name, rows in scores.items()

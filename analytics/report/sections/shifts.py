@@ -64,8 +64,8 @@ def _shifts(page: Page, feature_set: str) -> list[Figure]:
             f"ks_curves{ending}",
             f"Share of the {title} features that the KS test rejects",
             "Each line is a problem. 0 means that no feature's distribution over the designs "
-            "differs detectably from the original's. Rotations are averaged in bins of traces. "
-            "After Yin et al., Figure 6.",
+            "differs detectably from the base's: the recentred problem's, or your own function's. "
+            "Rotations are averaged in bins of traces. After Yin et al., Figure 6.",
             curves,
             _curves(page, curves, alt.Y("rejected:Q", title="Rejected", axis=alt.Axis(format="%"))),
             filtered=True,
@@ -95,7 +95,7 @@ def _doe2vec(page: Page, feature_set: str) -> Figure:
     y = alt.Y("cosine:Q", title="Cosine", scale=alt.Scale(zero=False))
     return Figure(
         f"{feature_set}_curves",
-        f"Cosine of each instance's DoE2Vec vector to its original's, on {_INPUTS[feature_set]}",
+        f"Cosine of each instance's DoE2Vec vector to its base's, on {_INPUTS[feature_set]}",
         "1 means that the vector has kept its direction. The encoder is trained on scaled y, "
         "which hides every change of y; Yin et al. fed it raw y. After their Figure 7.",
         rows,

@@ -20,7 +20,7 @@ WITH reach AS (
             ORDER BY score RANGE BETWEEN CURRENT ROW AND critical_difference FOLLOWING
         ) AS furthest
     FROM scores JOIN entrants USING (collection, algorithm) JOIN friedman_tests USING (collection)
-    WHERE collection = $name AND scheme = 'mean_rank' AND scope = 'all'
+    WHERE collection = $name AND scheme = 'mean_rank' AND score IS NOT NULL AND scope = 'all'
 ), groups AS (
     SELECT *, furthest > greatest(mean_rank, lag(furthest, 1, 0) OVER (ORDER BY place)) AS opens
     FROM reach

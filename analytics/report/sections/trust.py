@@ -49,8 +49,9 @@ def section(page: Page) -> Section:
         ReportTable(
             "false_rejections",
             "False rejections of the KS test",
-            "The original is tested against copies with swapped and mirrored axes, whose features "
-            "have the same distribution. The instance rate counts copies with any rejection.",
+            "Each recentred problem is tested against copies with swapped and mirrored axes, whose "
+            "features have the same distribution. The instance rate counts copies with any "
+            "rejection.",
             false,
             dict.fromkeys(("test_rate", "instance_rate"), ".1%"),
         ),

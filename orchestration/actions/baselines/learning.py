@@ -73,7 +73,7 @@ def _plans(study: Study) -> dict[str, str]:
 
 def _plan_runs(warehouse: Warehouse, study: Study) -> PlanRuns:
     results = load_results(warehouse, study.name, for_scores=False, pooled=False)
-    finals = final_results(results, study.analysis.threshold)
+    finals = final_results(results, study.analysis)
     problems = problem_facts(warehouse).join(finals, on="problem", how="semi").sort("problem")
     return PlanRuns(finals, _plans(study), problems, study.analysis)
 

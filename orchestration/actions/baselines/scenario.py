@@ -4,25 +4,29 @@ import math
 
 import polars as pl
 
-from ....analytics.performance.ranks import rank_matrix
+from ....analytics.performance.ranks import RankMatrix
 from ....analytics.performance.settings import AnalysisSettings
 from ....analytics.selection.features import described_problem
 from ....analytics.selection.scenario import Scenario
-from . import features
-from .shards import RANKS
+from ....models import reference
 
 # The evaluations per dimension for which each shipped budget stands.
 _BUDGETS = {"100D": 100, "1000D": 1000, "official": 10_000}
+_RANKS = """
+FROM reference.ranks
+JOIN (SELECT DISTINCT collection, budget FROM reference.leaderboard WHERE algorithm = 'auto')
+    USING (collection)
+JOIN reference.problems USING (problem)
+ORDER BY suite, dimension, problem
+"""
 
 
 def shipped_scenario(per_dimension: float | None) -> tuple[Scenario, str]:
     """Take every suite at the budget nearest by ratio, by default the official one, and name it."""
     wanted = per_dimension or _BUDGETS["official"]
     budget = min(_BUDGETS, key=lambda name: abs(math.log(_BUDGETS[name] / wanted)))
-    has_auto = (pl.col("algorithm") == "auto").any().over("collection")
-    matrix = rank_matrix(
-        pl.read_parquet(RANKS).filter(has_auto, budget=budget).rename({"rank": "mean"})
-    )
+    ranks = reference.read(_RANKS).filter(budget=budget)
+    matrix = RankMatrix.of(ranks)
     problems = pl.DataFrame(
         {
             "problem": info.pooled_key,
@@ -35,6 +39,5 @@ def shipped_scenario(per_dimension: float | None) -> tuple[Scenario, str]:
         }
         for info in filter(None, map(described_problem, matrix.problems))
     )
-    ela = pl.read_parquet(features.FILE, glob=False).filter(feature_set="ela")
     scenario = Scenario(problems, matrix.algorithms, matrix.ranks, AnalysisSettings())
-    return scenario.joined(ela.pivot("feature", index="problem", values="value")), budget
+    return scenario.joined(reference.read("FROM reference.features")), budget

@@ -9,7 +9,7 @@ from ....analytics.captioned import with_footnote
 from ....analytics.performance import overview
 from ....analytics.performance.analysis import Analysis
 from ....analytics.performance.centre_bias import centre_bias_lines, load_centre_bias
-from ....analytics.performance.loading import load_labels, load_results
+from ....analytics.performance.loading import load_labels, load_results, load_shipped_results
 from ....analytics.performance.paper_tables import paper_tables
 from ....analytics.performance.placement import placement_lines
 from ....analytics.performance.pooling import pool_instances
@@ -18,7 +18,6 @@ from ....models.warehouse import Warehouse
 from ....transforms.optimizers import ALGORITHMS
 from ....transforms.wording import counted, listing, span
 from ...result import Result
-from ..baselines.shipped import Shard, outdated_lines, shipped_results
 from ..summary import wrapped
 from .request import Benchmark
 
@@ -33,7 +32,7 @@ def placed(
     results, labels = _field(warehouse, benchmark, all_checkpoints=paper is not None)
     analysis = Analysis(results, equal_runs=True)
     tables, settings = analysis.standings, analysis.settings
-    labels = {name: labels[name] for name in overview.ranking_order(tables)[1]}
+    labels = overview.in_ranking_order(tables, labels)
     bias = load_centre_bias(warehouse, benchmark.study.name, benchmark.section.centre_bias)
     blocks = [[*_setting(benchmark), *dict.fromkeys(notes)]]
     shown = [overview.ranking_table(tables, labels, settings)]
@@ -44,9 +43,10 @@ def placed(
             wins = overview.win_table(tables, labels, focus, settings.alpha)
             shown.append(replace(wins, name=f"wins_{number}") if number > 1 else wins)
     if paper:
-        paper.add_collection(warehouse, benchmark.study.name, benchmark.study)
-        for shard in benchmark.shards:
-            paper.add_shipped(_reference_name(shard, benchmark), shard)
+        for name in benchmark.section.variants:
+            paper.add_algorithm(name, name, benchmark.study)
+        for name, seed in benchmark.shipped["algorithm", "study_seed"].unique().iter_rows():
+            paper.add_shipped(_reference_name(name, benchmark), name, seed)
         remarks = centre_bias_lines(bias.filter(algorithm=benchmark.own[0]))
         blocks.append(paper.write(analysis, labels, benchmark.own[0], remarks))
     details = paper_tables(tables, results.problems, labels, benchmark.own[0], settings.alpha)
@@ -54,8 +54,8 @@ def placed(
     return Result(text, shown, details, frames={**tables, "centre_bias": bias})
 
 
-def _reference_name(shard: Shard, benchmark: Benchmark) -> str:
-    return shard.algorithm + " (reference)" * (shard.algorithm in benchmark.own)
+def _reference_name(algorithm: str, benchmark: Benchmark) -> str:
+    return f"{algorithm} (reference)" if algorithm in benchmark.own else algorithm
 
 
 def _field(
@@ -68,12 +68,13 @@ def _field(
     stored = load_results(warehouse, study.name, all_checkpoints, pooled=False)
     stored = stored.filtered(asked).first_runs(section.runs)
     labels, parts = load_labels(warehouse, study.name), [stored]
-    if benchmark.shards:
-        names = {shard.algorithm: _reference_name(shard, benchmark) for shard in benchmark.shards}
+    if rivals := set(benchmark.shipped["algorithm"]):
+        names = {name: _reference_name(name, benchmark) for name in rivals}
         scored = not stored.checkpoints.is_empty()
-        parts.append(shipped_results(benchmark.shards, problems, scored).renamed(names))
+        parts.append(load_shipped_results(benchmark.shipped, scored).renamed(names))
         labels |= {new: new.replace(name, ALGORITHMS[name].label) for name, new in names.items()}
-    return pool_instances(Results.stacked(parts)), labels
+    field = pool_instances(Results.stacked(parts))
+    return field, {name: labels[name] for name in field.algorithms}
 
 
 def _setting(benchmark: Benchmark) -> list[str]:
@@ -87,10 +88,10 @@ def _setting(benchmark: Benchmark) -> list[str]:
         f"{problems[0].suite} (D = {dimensions}), with {span(min(budgets), max(budgets))} "
         f"evaluations. They are stored in the collection {study.name!r}."
     ]
-    if shipped := {shard.algorithm for shard in benchmark.shards}:
-        sources = listing(sorted({shard.study for shard in benchmark.shards}))
+    if shipped := set(benchmark.shipped["algorithm"]):
+        sources = listing(benchmark.shipped["collection"].unique().sort())
         rivals = counted(len(shipped), "rival")
         lines.append(f"The runs of {rivals} come from {sources}, with the same budget.")
     if benchmark.rivals_to_run:
         lines.append(f"Run here with the same budget: {listing(benchmark.rivals_to_run, 20)}.")
-    return [*lines, *outdated_lines(benchmark.shards)]
+    return lines

@@ -1,20 +1,21 @@
 """What a benchmark has to run, and which of its rivals' runs are shipped."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
+from ....models.reference import PREFIX, index, longest, suite_of
 from ....transforms.errors import InputError
 from ....transforms.optimizers import ALGORITHMS
 from ....transforms.references import absolute, is_snapshot, shown
-from ....transforms.suites import ProblemInfo, find_suite, problem_info, select
+from ....transforms.suites import find_suite, problem_info, select
 from ...study import Study, load_study
 from ...study.sections import AlgorithmsSection
 from ...study.variants import as_reference
-from ..baselines.shipped import PREFIX, Shard, all_shards, suite_of
 
 #: Who is run beside the user's optimiser where nothing is shipped and nobody is named.
 USUAL_RIVALS = ("L-SHADE", "jSO", "IPOP-CMA-ES", "DE", "PSO", "random-search")
@@ -22,19 +23,19 @@ USUAL_RIVALS = ("L-SHADE", "jSO", "IPOP-CMA-ES", "DE", "PSO", "random-search")
 _LABELLED = re.compile(r"(?P<label>[^=/\\:]+)=(?P<optimizer>.+)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Benchmark:
     """A study of the user's optimisers, and the rivals to set beside them.
 
     Attributes:
         study: The user's optimisers, and the rivals whose runs are not shipped.
         own: The labels of the user's optimisers.
-        shards: The runs of the other rivals.
+        shipped: The rows of `reference.index` that have the runs of the other rivals.
     """
 
     study: Study
     own: list[str]
-    shards: list[Shard]
+    shipped: pl.DataFrame
 
     @property
     def section(self) -> AlgorithmsSection:
@@ -73,20 +74,23 @@ def make_benchmark(
         "centre_bias": list(own) if centre_bias else [],
     }
     keys = {"name": collection, "seed": seed, "algorithms": section}
-    shipped = _shards_with_budget(suite, load_study(keys))
+    shipped = _with_budget(suite, load_study(keys))
     # A study of several suites gives the defaults only where the suite's own studies have none.
-    usual = [shard for shard in shipped if suite_of(shard.study) == suite]
-    if shipped and not dimensions and not find_suite(suite).own_dimensions:
-        section["problems"] = _patterns(suite, _dimensions(usual or shipped))
-    problems = select(section["problems"])
+    own_studies = [name for name in shipped["collection"].unique() if suite_of(name) == suite]
+    usual = shipped.filter(pl.col("collection").is_in(own_studies))
+    if shipped.height and not dimensions and not find_suite(suite).own_dimensions:
+        sizes = (usual if usual.height else shipped)["dimension"].unique().sort()
+        section["problems"] = _patterns(suite, sizes.to_list())
+    problems = [problem.key for problem in select(section["problems"])]
     complete = _covering(shipped, problems)
-    rivals = _by_label(against or list(_covering(usual, problems) or complete or USUAL_RIVALS))
+    rivals = _by_label(against or _covering(usual, problems) or complete or USUAL_RIVALS)
     to_run = {label: name for label, name in rivals.items() if name not in complete}
     section["variants"] = {
         label: {"algorithm": reference} for label, reference in {**to_run, **own}.items()
     }
-    shards = [shard for name in dict.fromkeys(rivals.values()) for shard in complete.get(name, [])]
-    return Benchmark(load_study(keys), list(own), shards)
+    taken = [name for name in rivals.values() if name in complete]
+    units = shipped.filter(pl.col("algorithm").is_in(taken), pl.col("problem").is_in(problems))
+    return Benchmark(load_study(keys), list(own), units)
 
 
 def _by_label(optimizers: Any) -> dict[str, str]:
@@ -123,32 +127,17 @@ def _patterns(suite: str, dimensions: Sequence[int]) -> list[str]:
     return [f"{suite}_f*_d{dimension}" for dimension in dimensions] or [f"{suite}_*"]
 
 
-def _shards_with_budget(suite: str, study: Study) -> list[Shard]:
-    """List the suite's shards with the study's budget. Of two with the same runs, the longer."""
-    section = study.algorithms
-    assert section
-    fitting = [
-        shard
-        for shard in all_shards()
-        if shard.suite == suite
-        and all(section.budget_for(problem_info(key)) == n for key, n in shard.budgets.items())
-    ]
-    fitting.sort(key=lambda shard: shard.origin.runs)
-    return list({(shard.problem_set, shard.algorithm): shard for shard in fitting}.values())
+def _with_budget(suite: str, study: Study) -> pl.DataFrame:
+    """Return the rows of the suite's shards that have the study's budget on all their problems."""
+    assert study.algorithms
+    units = index().filter(suite=suite)
+    keys = units["problem"].unique()
+    budgets = {key: study.algorithms.budget_for(problem_info(key)) for key in keys}
+    fits = pl.col("budget") == pl.col("problem").replace_strict(budgets, return_dtype=pl.Int64)
+    return longest(units.filter(fits.all().over("file"))) if units.height else units
 
 
-def _dimensions(shards: Sequence[Shard]) -> list[int]:
-    return sorted({problem_info(key).dimension for shard in shards for key in shard.budgets})
-
-
-def _covering(shards: Sequence[Shard], problems: Sequence[ProblemInfo]) -> dict[str, list[Shard]]:
-    """Group the shards by optimiser, for the optimisers that have all the problems."""
-    wanted, by_algorithm = {problem.key for problem in problems}, defaultdict(list)
-    for shard in shards:
-        if wanted & shard.budgets.keys():
-            by_algorithm[shard.algorithm].append(shard)
-    return {
-        name: own
-        for name, own in by_algorithm.items()
-        if wanted <= {key for shard in own for key in shard.budgets}
-    }
+def _covering(units: pl.DataFrame, problems: Sequence[str]) -> list[str]:
+    """Name the optimisers that have all the problems."""
+    counts = units.filter(pl.col("problem").is_in(problems))["algorithm"].value_counts()
+    return sorted(counts.filter(count=len(problems))["algorithm"])

@@ -8,6 +8,7 @@ from ....transforms.wording import counted, listing
 from ...defs.graph import in_groups
 from ...defs.ingest.storing import keeps_stored_runs
 from ...defs.launch import launch
+from ...defs.rankings.assets import PROMPT
 from ...defs.runs.assets import Runs, require_own_collection
 from ...defs.runs.estimate import estimate_runs
 from ...runtime.progress import announce, duration
@@ -23,7 +24,7 @@ def run_benchmark(session: Session, benchmark: Benchmark) -> list[str]:
     runs = Runs(Step(session))
     _require_official_runs_kept(runs)
     _state_cost(runs, benchmark.rivals_to_run)
-    launch(session, in_groups("catalog", "algorithms", "performance"))
+    launch(session, {*in_groups("catalog", "algorithms"), *PROMPT})
     # The collection's own ranks also cover earlier benchmarks, so their notes would mislead.
     return [note for note in session.notes if not note.startswith(f"{session.subject}: ")]
 

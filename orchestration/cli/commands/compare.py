@@ -31,6 +31,17 @@ def compare(
     skip: Annotated[
         list[str] | None, typer.Option(help="Problems to leave out, as '*_f2_*'. Repeatable.")
     ] = None,
+    algorithm: Annotated[
+        list[str] | None, typer.Option(help="Rank only these, among themselves. Repeatable.")
+    ] = None,
+    show: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TABLE",
+            help="Print wins, signed_ranks, alike, clusters, anytime, certificates, ranking or "
+            "all. Repeatable. Default: the ranking.",
+        ),
+    ] = None,
     out: OutOption = None,
     timing: TimingOption = True,
     with_clusters: ClustersOption = False,
@@ -38,6 +49,10 @@ def compare(
     format: FormatOption = "table",
     threshold: Annotated[
         float | None, typer.Option(help="Errors up to this count as 0 (1e-8); 0 keeps them all.")
+    ] = None,
+    exact_ties: Annotated[
+        bool | None,
+        typer.Option("--exact-ties/--no-exact-ties", help="Let only equal results tie."),
     ] = None,
     digits: Annotated[
         int | None, typer.Option(help="Round means to this many significant digits to rank them.")
@@ -80,13 +95,18 @@ def compare(
 
     if output:
         file_format(output)
+    prints_all = format in ("markdown", "latex") and not show
     result = Atlas(home).compare(
         collection,
         others=others or (),
         focus=focus,
         skip=skip or (),
         save=save,
+        algorithms=algorithm or (),
+        show=show or ([] if format == "table" else ["ranking"]),
+        details=output is not None or prints_all,
         threshold=threshold,
+        exact_ties=exact_ties,
         digits=digits,
         alpha=alpha,
         resamples=resamples,
@@ -102,6 +122,8 @@ def compare(
         with_clusters=with_clusters,
     )
     written = result.write(output) if output else []
-    details = () if format == "table" else result.details
+    details = result.details if prints_all else ()
     print_tables([*result.tables, *details], format, result.text)
+    if format == "table" and not show:
+        announce("`--show all` adds the tests, what behaves alike, and the anytime measures.")
     announce(*(f"Wrote {path}" for path in written))

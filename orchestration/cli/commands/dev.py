@@ -1,12 +1,10 @@
 """`cecatlas dev`."""
 
-import os
-import sys
 from typing import Annotated
 
 import typer
 
-from ...home import Home
+from ...atlas import Atlas
 from ..options import HomeOption
 
 app = typer.Typer()
@@ -18,20 +16,4 @@ def dev(
     home: HomeOption = None,
 ) -> None:
     """Serve Dagster's UI on this machine only, and watch the inbox."""
-    from ...runtime.dagster_home import prepare_dagster_home
-
-    place = Home.locate(home)
-    place.open()
-    prepare_dagster_home(place)
-    arguments = [
-        "-m",
-        "cecatlas.orchestration.definitions",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
-    homes = {"CECATLAS_HOME": str(place.root), "DAGSTER_HOME": str(place.dagster)}
-    os.execve(
-        sys.executable, [sys.executable, "-m", "dagster", "dev", *arguments], os.environ | homes
-    )
+    Atlas(home).dev(port, replace_process=True)

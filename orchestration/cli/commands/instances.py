@@ -41,31 +41,17 @@ def instances(
 
     They replace the problem's earlier ones in the set `requested`.
     """
-    from ....analytics.instances.loading import load_instances
-    from ....analytics.instances.printout import search_table
-    from ....analytics.instances.settings import REQUESTED, SearchSettings
-    from ....transforms.instances.moved import require_movable
-    from ....transforms.suites import problem_from_key
-    from ....transforms.wording import counted
-    from ...actions.settings import changed
     from ..printing import print_tables
 
-    require_movable(problem_from_key(problem))
-    settings = changed(
-        SearchSettings(problems=[problem], mirror=mirror),
-        count=count,
+    result = Atlas(home, workers=1).instances(
+        problem,
+        count,
         max_shift=max_shift,
         designs=designs,
         normalize=normalize,
+        mirror=mirror,
+        seed=seed,
+        export=export,
     )
-    atlas = Atlas(home, workers=1)
-    config = {"safe_instances": {"search": settings.model_dump(), "seed": seed}}
-    notes = atlas.refresh([REQUESTED], assets=["safe_instances"], config=config)
-    warehouse = atlas.home.open()
-    print_tables([search_table(warehouse, REQUESTED, problem)], format)
-    announce(*notes)
-    if export:
-        found = load_instances(warehouse, problem)
-        for number, instance in enumerate(found, start=1):
-            instance.export(export / f"{problem}_i{number}")
-        announce(f"Wrote the files of {counted(len(found), 'instance')} to {export}.")
+    print_tables(result.tables, format)
+    announce(*result.text.splitlines())

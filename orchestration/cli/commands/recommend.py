@@ -16,6 +16,7 @@ from ..sample_options import (
     SampleCommand,
     SheetOption,
     YOption,
+    sample_options,
 )
 
 app = typer.Typer()
@@ -23,6 +24,7 @@ app = typer.Typer()
 
 @app.command(cls=SampleCommand)
 def recommend(
+    context: typer.Context,
     file: SampleArgument,
     y: YOption = None,
     bounds: BoundsOption = None,
@@ -44,18 +46,8 @@ def recommend(
     home: HomeOption = None,
 ) -> None:
     """Rank the algorithms that you can run for your own problem, given a sample of it."""
-    from ....transforms.readers.samples import read_sample
-    from ...actions.recommend import recommend as recommend_for
     from ..printing import print_tables
 
-    sample = read_sample(
-        file,
-        y=y,
-        bounds=bounds,
-        ignore=ignore or (),
-        sheet=sheet,
-        decimal=decimal,
-        maximize=maximize,
-    )
-    announce(*sample.notes)
-    print_tables([recommend_for(Atlas(home), sample, collection, budget)], format)
+    result = Atlas(home).recommend(file, **sample_options(context))
+    announce(*result.text.splitlines())
+    print_tables(result.tables, format)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ....transforms.errors import InputError
+from ...atlas import Atlas
 
 app = typer.Typer()
 
@@ -33,12 +34,11 @@ def solve(
     format: Annotated[Literal["table", "json"], typer.Option(help="How to print.")] = "table",
 ) -> None:
     """Find the lowest value of your function in a box, and say which searches were run."""
-    from ....transforms.optimizers import solve as solve_function
     from ....transforms.references import users_line
 
     box, start = [bounds] * dimension, None if x0 is None else x0.split(",")
     try:
-        result = solve_function(
+        result = Atlas.solve(
             function, box, budget, seed, x0=start, batch=batch, workers=workers, log=log
         )
     except BaseException as error:

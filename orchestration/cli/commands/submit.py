@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...home import Home
+from ...atlas import Atlas
 from ..options import HomeOption
 
 app = typer.Typer()
@@ -24,14 +24,4 @@ def submit(
     home: HomeOption = None,
 ) -> None:
     """Write runs as official CEC result files, with the timing table. Nothing is sent anywhere."""
-    from ...actions.submit import export, stored_study
-    from ...study import load_study
-
-    place = Home.locate(home)
-    warehouse = place.open_existing()
-    if Path(collection).is_file():
-        study = load_study(collection, place)
-        collection = study.name
-    else:
-        study = stored_study(warehouse, collection)
-    print(*export(warehouse, collection, algorithm or [], out, study if timing else None), sep="\n")
+    print(Atlas(home).submit(collection, algorithm or (), out=out, timing=timing))

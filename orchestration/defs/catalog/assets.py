@@ -8,7 +8,6 @@ from typing import Any
 import polars as pl
 
 from ....models.change import Change
-from ....models.tables import catalog as tables
 from ....models.units import Key, record_unit
 from ....models.upsert import upsert
 from ....transforms import suites
@@ -51,7 +50,7 @@ class Studies(CatalogAsset):
     """The study's checked settings. One row per study."""
 
     name = "studies"
-    tables = (tables.Study,)
+    tables = ("studies",)
 
     @cached_property
     def entries(self) -> Entries:
@@ -70,7 +69,7 @@ class FeatureSets(StudyAsset):
     name = "feature_sets"
     group = "catalog"
     deps = ("studies",)
-    tables = (tables.OwnFeatureSet,)
+    tables = ("feature_sets",)
     keys = ("study", "feature_set")
 
     def units(self) -> dict[Key, object]:
@@ -84,7 +83,7 @@ class Problems(CatalogAsset):
     """Every suite's standard problems, and those that studies name. One row each, for all."""
 
     name = "problems"
-    tables = (tables.Problem,)
+    tables = ("problems",)
 
     @cached_property
     def entries(self) -> Entries:
@@ -97,7 +96,7 @@ class Algorithms(CatalogAsset):
     """Every built-in optimiser and the studies' own, with their sources. One row each, for all."""
 
     name = "algorithms"
-    tables = (tables.Algorithm,)
+    tables = ("algorithms",)
 
     @cached_property
     def entries(self) -> Entries:
@@ -108,7 +107,7 @@ class Algorithms(CatalogAsset):
         methods = {name: name for name in names}
         for entry in study.algorithms.entries() if study.algorithms else []:
             methods[entry.label] = entry.algorithm
-        return [_algorithm_row(label, study.locate(name)) for label, name in methods.items()]
+        return [algorithm_row(label, study.locate(name)) for label, name in methods.items()]
 
 
 def problem_row(problem: StudyProblem) -> dict[str, Any]:
@@ -126,7 +125,8 @@ def problem_row(problem: StudyProblem) -> dict[str, Any]:
     return row | {"function_group": problem.name, "lower": lower, "upper": upper}
 
 
-def _algorithm_row(name: str, method: str) -> dict[str, Any]:
+def algorithm_row(name: str, method: str) -> dict[str, Any]:
+    """Return the row in `algorithms` of an optimiser that goes by this name."""
     record = algorithm(method)
     return {
         "algorithm": name,

@@ -9,8 +9,6 @@ import polars as pl
 
 from ....models.change import Change
 from ....models.integrity import Scope
-from ....models.tables.ingest import DataCheck, SourceFile
-from ....models.tables.runs import Checkpoint, Collection, Run, Summary
 from ....models.units import Key, collection_fingerprints, fingerprint, record_unit, stored_units
 from ....transforms.errors import InputError
 from ....transforms.readers import account, read_results
@@ -39,7 +37,7 @@ class IngestedRuns(Asset):
 
     name = "ingested_runs"
     group = "ingest"
-    tables = (Run, Checkpoint, Summary, SourceFile, DataCheck, Collection)
+    tables = ("runs", "checkpoints", "summaries", "source_files", "data_checks", "collections")
     keys = ("collection", "source")
     version = "1"
     Config = IngestConfig
@@ -96,7 +94,8 @@ class IngestedRuns(Asset):
             raise InputError(f"These files go to {collection!r}. Launch them in that partition.")
         reading = request.read(self.step.session.inputs, self.warehouse)
         require_results(reading)
-        change, lines = storing(self.warehouse, reading, collection)
+        with self.warehouse.reading():
+            change, lines = storing(self.warehouse, reading, collection)
         self.warehouse.write(change)
         self.step.note(*lines, *downloads.credits(request.paths))
 
@@ -129,14 +128,14 @@ class DataChecks(CollectionAsset):
     name = "data_checks"
     group = "ingest"
     deps = ("ingested_runs",)
-    tables = (DataCheck,)
+    tables = ("data_checks",)
     only: ClassVar[Scope] = {"kind": list(GAP_KINDS)}
 
     def units(self) -> dict[Key, object]:
         query = "SELECT collection FROM collections WHERE origin = 'ingest'"
         ingested = set(self.warehouse.read(query)["collection"])
-        contents = collection_fingerprints(self.warehouse, self.scope)
-        return {(name,): results for name, results in contents.items() if name in ingested}
+        names = [name for name in ingested if self.scope in (None, name)]
+        return {(name,): collection_fingerprints(self.warehouse, name)[name] for name in names}
 
     def rows(self, key: Key) -> Frames:
         found = gaps(self.warehouse.read(_HELD, {"name": key[0]}))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import dagster as dg
 
+from ....models import reference
 from ....models.units import fingerprint
 from ...home import Home
 from ...runtime.dagster_asset import ALL, PARTITION_TAG, SUBJECTS
@@ -63,7 +64,7 @@ def daily_refresh(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest]:
     home = Home.locate()
     stored = home.open().read("SELECT collection FROM collections")["collection"]
     dropped = (collection_of(folder.name) for folder in suite_folders(home.inbox))
-    return _requests(context.instance, {*stored, *dropped})
+    return _requests(context.instance, {*stored, *dropped} - {*reference.shipped_among(stored)})
 
 
 def _requests(

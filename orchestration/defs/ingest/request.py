@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -19,6 +20,13 @@ from ...result import Result
 from . import downloads
 from .storing import dimension_first
 
+# So much is read, ranked and tested in a second or two.
+_SMALL_BYTES, _SMALL_ROWS = 200_000, 100_000
+_ROWS = """
+SELECT 10 * (SELECT count(*) FROM runs WHERE collection = $1)
+    + (SELECT count(*) FROM checkpoints WHERE collection = $1)
+"""
+
 
 class IngestConfig(BaseModel):
     """What to ingest. Without paths, whatever is new in the inbox."""
@@ -33,6 +41,14 @@ class IngestConfig(BaseModel):
     def target(self) -> str:
         """The collection that the paths go to."""
         return self.collection or conventions(self.suite).name
+
+    def is_small(self, in_memory: list[Download], warehouse: Warehouse) -> bool:
+        """Whether the files are local and small, and so is the collection that they go to."""
+        paths = [Path(given) for given in self.paths]
+        if not all(os.path.isfile(path) for path in paths):  # noqa: PTH113 (a URL may be too long)
+            return False
+        size = sum(path.stat().st_size for path in paths) + sum(len(f.data) for f in in_memory)
+        return size <= _SMALL_BYTES and warehouse.read(_ROWS, [self.target]).item() <= _SMALL_ROWS
 
     def read(self, in_memory: list[Download], warehouse: Warehouse | None) -> Reading:
         """Read the paths and the files in memory, as the collection's earlier files were read."""

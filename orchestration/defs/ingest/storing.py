@@ -3,7 +3,6 @@
 import polars as pl
 
 from ....models.change import Change
-from ....models.tables.catalog import Problem
 from ....models.upsert import upsert
 from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
@@ -105,7 +104,7 @@ def _problem_rows(warehouse: Warehouse, reading: Reading) -> Change:
         for row in frames.problems_frame(reading.results, reading.suite).iter_rows(named=True)
         if row["problem"] not in stored
     ]
-    return upsert(warehouse, Problem, rows) if rows else Change()
+    return upsert(warehouse, "problems", rows) if rows else Change()
 
 
 def removing(warehouse: Warehouse, collection: str, algorithms: list[str]) -> Change:

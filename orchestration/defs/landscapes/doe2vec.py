@@ -9,8 +9,6 @@ import polars as pl
 
 from ....models.change import Change
 from ....models.integrity import Scope
-from ....models.tables.landscapes import Feature
-from ....models.tables.maps import EncoderRecord, FeatureEncoder
 from ....models.units import Key, fingerprint
 from ....transforms.custom import HALF_WIDTH, CustomProblem
 from ....transforms.doe2vec import Encoder, find_encoder
@@ -41,7 +39,7 @@ class Doe2VecFeatures(LandscapeAsset):
 
     name = "doe2vec_features"
     deps = ("instances",)
-    tables = (Feature, FeatureEncoder, EncoderRecord)
+    tables = ("features", "feature_encoders", "encoders")
     only: ClassVar[Scope] = {"feature_set": TRAINED + UNTRAINED}
     version = str(VERSION)
 
@@ -57,7 +55,7 @@ class Doe2VecFeatures(LandscapeAsset):
         return {
             key: fingerprint(
                 VERSION,
-                self.plans[key].instances_fingerprint(),
+                self.plans[key].with_original(self.plans[key].instances_fingerprint()),
                 {feature_set: encoder.name for feature_set, encoder in encoders.items()},
             )
             for key, encoders in self.encoders.items()

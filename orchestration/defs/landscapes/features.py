@@ -1,36 +1,42 @@
 """Instances, designs, and the features of each instance on each design."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 import polars as pl
 
+from ....models.change import Change
 from ....models.integrity import Scope
-from ....models.tables import landscapes as tables
 from ....models.units import Key
 from ....transforms import ela
 from ....transforms.custom import CustomProblem
 from ....transforms.features import FeatureSet
 from ....transforms.features.feature_set import require_same_names
+from ....transforms.instances.grid import ORIGINAL
 from ...runtime.asset import Frames
 from ...runtime.estimate import Estimate
 from .estimate import estimate_features
 from .plan import VERSION, LandscapeAsset, LandscapePlan
 from .work import FeatureTask, compute_features
 
+_RECENTRED = "SELECT DISTINCT problem FROM features WHERE study = ? AND instance = 'recentred'"
+
 
 class Instances(LandscapeAsset):
-    """Each problem moved to the origin, then translated, scaled or rotated. One row each."""
+    """Each problem as published, and recentred, translated, scaled or rotated. One row each."""
 
     name = "instances"
     deps = ("studies", "problems")
-    tables = (tables.Instance,)
+    tables = ("instances",)
     version = str(VERSION)
 
     def units(self) -> dict[Key, object]:
-        return {key: plan.instances_fingerprint() for key, plan in self.plans.items()}
+        return {
+            k: plan.with_original(plan.instances_fingerprint()) for k, plan in self.plans.items()
+        }
 
     def rows(self, key: Key) -> Frames:
         plan = self.plans[key]
@@ -47,7 +53,7 @@ class Samples(LandscapeAsset):
 
     name = "samples"
     deps = ("studies",)
-    tables = (tables.Sample,)
+    tables = ("samples",)
     keys = ("study", "dimension")
     version = str(VERSION)
 
@@ -68,24 +74,65 @@ class Samples(LandscapeAsset):
         return {"samples": pl.DataFrame(columns)}
 
 
-class Features(LandscapeAsset):
-    """The 55 ELA features. One row per instance, design and feature."""
+class FeatureAsset(LandscapeAsset):
+    """A feature set's values on each instance and design. A unit is one problem and set."""
 
-    name = "features"
-    deps = ("instances", "samples")
-    tables = (tables.Feature, tables.SampleValues)
-    only: ClassVar[Scope] = {"feature_set": "ela"}
-    version = f"{VERSION}.{ela.VERSION}"
+    label: ClassVar[str]
+
+    def subjects(self) -> dict[Key, tuple[LandscapePlan, FeatureSet | None]]:
+        """Return each unit's plan, with the user's feature set or with None for ELA."""
+        raise NotImplementedError
 
     def units(self) -> dict[Key, object]:
-        return {key: plan.features_fingerprint() for key, plan in self.plans.items()}
+        return {
+            key: plan.with_original(plan.features_fingerprint(own))
+            for key, (plan, own) in self.subjects().items()
+        }
+
+    @cached_property
+    def remaining(self) -> dict[Key, tuple[LandscapePlan, FeatureSet | None]]:
+        """The same, narrowed to the original where a unit lacks nothing else."""
+        stored, remaining = self.stored(), {}
+        recentred = set(self.warehouse.read(_RECENTRED, [self.scope])["problem"])
+        for key, (plan, own) in self.subjects().items():
+            has_base = plan.is_recentred and plan.problem.key in recentred
+            has_others = has_base and stored.get(key) == plan.features_fingerprint(own)
+            remaining[key] = replace(plan, only_original=has_others), own
+        return remaining
 
     def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
-        tasks = {key: self.plans[key].feature_tasks() for key in keys}
-        for key, blocks in self.step.compute("Landscape features", compute_features, tasks, _cost):
+        tasks = {key: LandscapePlan.feature_tasks(*self.remaining[key]) for key in keys}
+        for key, blocks in self.step.compute(self.label, compute_features, tasks, _cost):
+            require_same_names(blocks[0].feature_set, [block.names for block in blocks])
             features = pl.concat([block.rows() for block in blocks], rechunk=True)
             values = pl.concat([block.objective_values for block in blocks])
             yield key, {"features": features, "sample_values": values}
+
+    def replace(self, key: Key, fingerprint: str, rows: Frames) -> Change:
+        narrowed = {"instance": ORIGINAL.name} if self.remaining[key][0].only_original else {}
+        return Change.merged([self.remove(key, **narrowed), self.insert(key, fingerprint, rows)])
+
+    def estimate(self) -> list[Estimate]:
+        missing = [self.remaining[key] for key in self.plan().stale]
+        sets = {own and own.name: own for _, own in self.subjects().values()}
+        return [
+            estimate_features([plan for plan, each in missing if each is own], own)
+            for own in sets.values()
+        ]
+
+
+class Features(FeatureAsset):
+    """The 55 ELA features. One row per instance, design and feature."""
+
+    name = "features"
+    label = "Landscape features"
+    deps = ("instances", "samples")
+    tables = ("features", "sample_values")
+    only: ClassVar[Scope] = {"feature_set": "ela"}
+    version = f"{VERSION}.{ela.VERSION}"
+
+    def subjects(self) -> dict[Key, tuple[LandscapePlan, FeatureSet | None]]:
+        return {key: (plan, None) for key, plan in self.plans.items()}
 
     def check(self) -> list[str]:
         """A value is finite, or null with a reason."""
@@ -96,47 +143,26 @@ class Features(LandscapeAsset):
         )
         return [f"{row} is neither finite nor null with a reason" for row in faulty.iter_rows()]
 
-    def estimate(self) -> list[Estimate]:
-        missing = [self.plans[key] for key in self.plan().stale]
-        return [estimate_features(missing)] if self.plans else []
 
-
-class OwnFeatures(LandscapeAsset):
+class OwnFeatures(FeatureAsset):
     """The study's own feature sets, in `features`. One row per instance, design and feature."""
 
     name = "own_features"
+    label = "Your features"
     deps = ("instances", "samples", "feature_sets")
-    tables = (tables.Feature,)
+    tables = ("features",)
     keys = ("study", "problem", "feature_set")
     version = str(VERSION)
 
     @cached_property
-    def sets(self) -> dict[str, FeatureSet]:
-        return {each.name: each for each in self.study.own_feature_sets()}
+    def sets(self) -> Sequence[FeatureSet]:
+        return self.study.own_feature_sets()
 
-    def units(self) -> dict[Key, object]:
-        return {
-            (*key, name): plan.own_features_fingerprint(feature_set)
-            for key, plan in self.plans.items()
-            for name, feature_set in self.sets.items()
-        }
+    def subjects(self) -> dict[Key, tuple[LandscapePlan, FeatureSet | None]]:
+        return {(*k, own.name): (plan, own) for k, plan in self.plans.items() for own in self.sets}
 
     def where(self) -> Scope:
         return {**super().where(), "feature_set": sorted({key[2] for key in self.stored()})}
-
-    def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
-        tasks = {key: self.plans[key[:2]].feature_tasks(self.sets[key[2]]) for key in keys}
-        for key, blocks in self.step.compute("Your features", compute_features, tasks, _cost):
-            require_same_names(key[2], [block.names for block in blocks])
-            yield key, {"features": pl.concat([block.rows() for block in blocks], rechunk=True)}
-
-    def estimate(self) -> list[Estimate]:
-        stale = self.plan().stale
-        return [
-            estimate_features([self.plans[key[:2]] for key in stale if key[2] == name], own)
-            for name, own in self.sets.items()
-            if self.plans
-        ]
 
 
 def _instance_rows(plan: LandscapePlan) -> pl.DataFrame:

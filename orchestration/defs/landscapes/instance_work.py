@@ -9,7 +9,7 @@ from ....analytics.instances.freedom import measure_freedom
 from ....analytics.instances.search import find_instances
 from ....analytics.instances.settings import RankShiftSettings, SearchSettings
 from ....transforms.instances import Instance, instantiate
-from ....transforms.instances.grid import ORIGINAL
+from ....transforms.instances.grid import RECENTRED
 from ....transforms.optimizers import minimize
 from ....transforms.optimizers.user import unattended
 from ....transforms.references import report_failure
@@ -46,9 +46,9 @@ def run_on_instance(task: InstanceRunTask) -> pl.DataFrame:
     """Return the rows of `instance_runs`, less the study and the problem."""
     problem = problem_from_key(task.problem.key)
     function = instantiate(problem, task.instance)
-    # Taking the error from the original keeps the rounding of a changed y out of it.
+    # Taking the error from the recentred function keeps the rounding of a changed y out of it.
     changes_y = task.instance.transformation.startswith("y_")
-    judge = instantiate(problem, ORIGINAL) if changes_y else function
+    judge = instantiate(problem, RECENTRED) if changes_y else function
     assert judge.optimum_value is not None
     rows = []
     for name, method in task.methods.items():

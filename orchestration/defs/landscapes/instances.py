@@ -11,8 +11,6 @@ from pydantic import BaseModel, Field
 from ....analytics.instances.printout import shortfalls
 from ....analytics.instances.rank_shifts import rank_shift_tables
 from ....analytics.instances.settings import REQUESTED, RankShiftSettings, SearchSettings
-from ....models.tables import instances as tables
-from ....models.tables.catalog import Problem
 from ....models.units import Key, fingerprint
 from ....models.upsert import upsert
 from ....transforms import ela, suites
@@ -35,7 +33,7 @@ class SafeInstances(StudyAsset):
     name = "safe_instances"
     group = "instances"
     deps = ("problems",)
-    tables = (tables.SafeInstance, tables.InstanceSearch, tables.InstanceFreedom)
+    tables = ("safe_instances", "instance_searches", "instance_freedom")
     keys = ("instance_set", "problem")
     Config = SearchConfig
 
@@ -73,7 +71,7 @@ class SafeInstances(StudyAsset):
             return super().plan()
         # Earlier requests for other problems stay.
         problems = [suites.problem_row(task.problem) for task in self.searches.values()]
-        listed = upsert(self.warehouse, Problem, problems)
+        listed = upsert(self.warehouse, "problems", problems)
         return replace(Asset.plan(self), unwanted=(), change=listed)
 
     def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
@@ -95,12 +93,12 @@ class SafeInstances(StudyAsset):
 
 
 class InstanceRuns(LandscapeAsset):
-    """Seeded runs on every instance of the study. One row per instance, optimiser and run."""
+    """Seeded runs on the recentred and transformed instances. One row per run."""
 
     name = "instance_runs"
     group = "instances"
     deps = ("instances", "algorithms")
-    tables = (tables.InstanceRun,)
+    tables = ("instance_runs",)
     version = str(VERSION)
 
     @property
@@ -114,7 +112,9 @@ class InstanceRuns(LandscapeAsset):
         terms = settings.model_dump(exclude={"problems", "algorithms", "feature_set"})
         keys = [(self.scope, problem.key) for problem in self.study.narrowed(settings.problems)]
         return {
-            k: fingerprint(self.plans[k].instances_fingerprint(), versions, terms) for k in keys
+            key: fingerprint(self.plans[key].instances_fingerprint(), versions, terms)
+            for key in keys
+            if self.plans[key].is_recentred
         }
 
     def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
@@ -129,7 +129,7 @@ class InstanceRuns(LandscapeAsset):
     def _tasks(self, key: Key) -> list[InstanceRunTask]:
         plan, settings = self.plans[key], self.settings
         assert settings and isinstance(plan.problem, suites.ProblemInfo)
-        instances = [each for each in plan.instances() if each.transformation != "official"]
+        instances = [each for each in plan.instances() if not each.is_published]
         passes = [(instance, 0) for instance in instances]
         passes += [(instances[0], seed_set) for seed_set in range(1, settings.seed_sets + 1)]
         shared = self._methods(), settings, plan.seed
@@ -142,7 +142,7 @@ class RankShifts(StudyAsset):
     name = "rank_shifts"
     group = "instances"
     deps = ("instance_runs", "feature_shifts")
-    tables = (tables.RankShift, tables.RankShiftLink, tables.RankShiftControl)
+    tables = ("rank_shifts", "rank_shift_links", "rank_shift_controls")
     keys = ("study",)
 
     @property

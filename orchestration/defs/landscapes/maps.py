@@ -5,7 +5,6 @@ from ....analytics.maps.embedding import map_tables
 from ....analytics.maps.settings import MapSettings
 from ....analytics.maps.similarity import similarity_tables
 from ....analytics.maps.vectors import ELA
-from ....models.tables import maps as tables
 from ....models.units import Key
 from ...runtime.asset import Frames
 from ...runtime.progress import progress_bar
@@ -13,11 +12,11 @@ from .plan import LandscapeAsset
 
 
 class Similarity(LandscapeAsset):
-    """Cosines between problems, and from each instance to its original, for each feature set."""
+    """Cosines between problems, and from each instance to its base, for each feature set."""
 
     name = "similarity"
     deps = ("features", "doe2vec_features", "own_features")
-    tables = (tables.Similarity, tables.InstanceSimilarity)
+    tables = ("similarity", "instance_similarity")
     keys = ("study", "feature_set")
 
     def units(self) -> dict[Key, object]:
@@ -32,11 +31,11 @@ class Similarity(LandscapeAsset):
 
 
 class Embeddings(LandscapeAsset):
-    """UMAP of a feature set, fitted on the originals. One row per instance and design."""
+    """UMAP of a feature set, fitted on the problems as published. One row per point."""
 
     name = "embeddings"
     deps = ("features", "doe2vec_features", "own_features")
-    tables = (tables.Embedding, tables.Map, tables.MapCluster)
+    tables = ("embeddings", "maps", "map_clusters")
     keys = ("study",)
 
     @property

@@ -1,6 +1,7 @@
 """The instances, designs and feature tasks that a study's `[landscapes]` section stands for."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
 
@@ -9,6 +10,7 @@ from ....transforms import ela, suites
 from ....transforms.custom import CustomProblem
 from ....transforms.features import Ela, FeatureSet
 from ....transforms.instances import OFFICIAL, Instance, make_instances
+from ....transforms.instances.grid import ORIGINAL, RECENTRED
 from ....transforms.sampling import derive_seed
 from ...runtime.asset import StudyAsset
 from ...study.sections import LandscapesSection, Study, StudyProblem
@@ -18,6 +20,7 @@ from .work import DesignPlan, FeatureTask
 VERSION = 1
 _VECTORS_PER_TASK = 2000
 _MOST_DESIGNS_PER_TASK = 25
+_UNTRANSFORMED = frozenset({ORIGINAL.name, RECENTRED.name})
 
 
 def problem_version(problem: StudyProblem) -> object:
@@ -28,12 +31,17 @@ def problem_version(problem: StudyProblem) -> object:
 
 @dataclass(frozen=True)
 class LandscapePlan:
-    """One problem of a study's `[landscapes]` section."""
+    """One problem of a study's `[landscapes]` section.
+
+    Attributes:
+        only_original: Whether the other instances' features are stored already, and are left out.
+    """
 
     study: str
     seed: int
     section: LandscapesSection
     problem: StudyProblem
+    only_original: bool = False
 
     @classmethod
     def of(cls, study: Study) -> dict[Key, Self]:
@@ -45,17 +53,34 @@ class LandscapePlan:
             if section is not None
         }
 
+    @property
+    def is_recentred(self) -> bool:
+        """Whether it has transformed instances of a suite's problem, which start from that one."""
+        levels = self.section.levels
+        is_transformed = levels is None or any(levels.values())
+        return is_transformed and not isinstance(self.problem, CustomProblem)
+
     def instances(self) -> tuple[Instance, ...]:
-        """Return the instances, original first. A user's function gets those inside its box."""
+        """Return the instances whose features are computed, the original first."""
+        if self.only_original:
+            return (ORIGINAL,)
+        return (ORIGINAL, *self.compared()) if self.is_recentred else self.compared()
+
+    def compared(self) -> tuple[Instance, ...]:
+        """Return the base instance, and then those that are compared with it.
+
+        A user's function is its own base, and gets the instances that stay inside its box.
+        """
         levels = self.section.levels
         given = None if levels is None else tuple((k, tuple(v)) for k, v in sorted(levels.items()))
-        instances = _instances(self.problem.dimension, self.seed, given)
+        _, *transformed = _instances(self.problem.dimension, self.seed, given)
         if isinstance(self.problem, CustomProblem):
-            return tuple(filter(_stays_in_box, instances))
+            return ORIGINAL, *filter(_stays_in_box, transformed)
+        instances = RECENTRED if self.is_recentred else ORIGINAL, *transformed
         return (*instances, OFFICIAL) if self.section.official else instances
 
     def designs(self) -> list[DesignPlan]:
-        """Return the designs. With independent designs, the second half is not the original's."""
+        """Return the designs. With independent designs, the second half is not the base's."""
         dimension = self.problem.dimension
         count = self.section.samples * (2 if self.section.designs == "independent" else 1)
         size = self.section.points_per_dimension * dimension
@@ -63,6 +88,14 @@ class LandscapePlan:
             DesignPlan(sample, derive_seed(self.seed, "design", dimension, sample), size, dimension)
             for sample in range(1, count + 1)
         ]
+
+    def with_original(self, inputs: str) -> str:
+        """Mark the fingerprint of rows that include a suite's problem as published.
+
+        Warehouses of format 0002 hold the same fingerprints unmarked, and lack those rows.
+        """
+        is_own = isinstance(self.problem, CustomProblem)
+        return inputs if is_own else fingerprint(inputs, ORIGINAL.name)
 
     def instances_fingerprint(self) -> str:
         """Hash what the instances and their values depend on."""
@@ -77,50 +110,40 @@ class LandscapePlan:
         settings = self.section.model_dump(include={"samples", "points_per_dimension", "designs"})
         return fingerprint(VERSION, self.seed, settings)
 
-    def features_fingerprint(self) -> str:
-        """Hash what the ELA features depend on."""
-        own = {"normalize", "engine", "pflacco_sets", "store_values"}
+    def features_fingerprint(self, own: FeatureSet | None = None) -> str:
+        """Hash what the ELA features, or a user's, depend on."""
         inputs = self.instances_fingerprint(), self.designs_fingerprint()
-        return fingerprint(ela.VERSION, inputs, self.section.model_dump(include=own))
+        if own:
+            return fingerprint(own.version, inputs, self.section.normalize)
+        settings = {"normalize", "engine", "pflacco_sets", "store_values"}
+        return fingerprint(ela.VERSION, inputs, self.section.model_dump(include=settings))
 
-    def own_features_fingerprint(self, feature_set: FeatureSet) -> str:
-        """Hash what a user's features depend on."""
-        inputs = self.instances_fingerprint(), self.designs_fingerprint()
-        return fingerprint(feature_set.version, inputs, self.section.normalize)
+    def passes(
+        self, instances: Sequence[Instance]
+    ) -> list[tuple[tuple[Instance, ...], list[DesignPlan]]]:
+        """Group instances by the designs on which they are evaluated."""
+        designs, half = self.designs(), self.section.samples
+        if self.section.designs == "shared":
+            return [(tuple(instances), designs)]
+        first = tuple(each for each in instances if each.name in _UNTRANSFORMED)
+        second = tuple(each for each in instances if each.name not in _UNTRANSFORMED)
+        return [each for each in ((first, designs[:half]), (second, designs[half:])) if each[0]]
 
     def feature_tasks(self, own: FeatureSet | None = None) -> list[FeatureTask]:
         """Split the work of ELA, or of a user's set, into short tasks. That changes no value."""
-        tasks = self._ela_tasks()
-        return [replace(t, feature_set=own, kept=frozenset()) for t in tasks] if own else tasks
-
-    def _ela_tasks(self) -> list[FeatureTask]:
-        instances, designs, half = self.instances(), self.designs(), self.section.samples
-        if self.section.designs == "shared":
-            return self._tasks(instances, designs)
-        return self._tasks(instances[:1], designs[:half]) + self._tasks(
-            instances[1:], designs[half:]
-        )
-
-    def _tasks(
-        self, instances: tuple[Instance, ...], designs: list[DesignPlan]
-    ) -> list[FeatureTask]:
-        if not instances:
-            return []
-        section = self.section
-        kept = {"none": [], "originals": ["original"], "all": [i.name for i in instances]}
-        size = min(max(_VECTORS_PER_TASK // len(instances), 1), _MOST_DESIGNS_PER_TASK)
-        size = 1 if section.engine == "pflacco" else size
-        return [
-            FeatureTask(
-                self.problem,
-                instances,
-                tuple(designs[start : start + size]),
-                section.normalize,
-                Ela(section.engine, tuple(section.pflacco_sets)),
-                frozenset(kept[section.store_values]),
-            )
-            for start in range(0, len(designs), size)
-        ]
+        section, tasks = self.section, []
+        feature_set = own or Ela(section.engine, tuple(section.pflacco_sets))
+        names = {"none": (), "originals": _UNTRANSFORMED, "all": [i.name for i in self.instances()]}
+        kept = frozenset(() if own else names[section.store_values])
+        for instances, designs in self.passes(self.instances()):
+            size = min(max(_VECTORS_PER_TASK // len(instances), 1), _MOST_DESIGNS_PER_TASK)
+            size = 1 if section.engine == "pflacco" else size
+            parts = (tuple(designs[start : start + size]) for start in range(0, len(designs), size))
+            tasks += [
+                FeatureTask(self.problem, instances, part, section.normalize, feature_set, kept)
+                for part in parts
+            ]
+        return tasks
 
 
 class LandscapeAsset(StudyAsset):

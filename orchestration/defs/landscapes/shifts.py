@@ -3,18 +3,17 @@
 from typing import Any
 
 from ....analytics.landscapes import shifts
-from ....models.tables import landscapes as tables
 from ....models.units import Key
 from ...runtime.asset import Frames
 from .plan import LandscapeAsset
 
 
 class FeatureShifts(LandscapeAsset):
-    """KS test, EMD and effect size against the original. One row per instance and feature."""
+    """KS test, EMD and effect size against the base instance. One row per instance and feature."""
 
     name = "feature_shifts"
     deps = ("features", "own_features")
-    tables = (tables.FeatureShift,)
+    tables = ("feature_shifts",)
 
     @property
     def test(self) -> dict[str, Any]:
@@ -47,10 +46,10 @@ class Sensitivity(LandscapeAsset):
 
     name = "sensitivity"
     deps = ("feature_shifts",)
-    tables = (tables.Sensitivity,)
+    tables = ("sensitivity",)
 
     def units(self) -> dict[Key, str]:
         return self.stored("feature_shifts")
 
     def rows(self, key: Key) -> Frames:
-        return {"sensitivity": shifts.sensitivity(self.warehouse, *key)}
+        return {"sensitivity": shifts.sensitivity(self.warehouse, *key).drop("moved")}

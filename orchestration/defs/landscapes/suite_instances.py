@@ -9,7 +9,6 @@ import polars as pl
 
 from ....analytics.trust.instance_differences import instance_differences, suite_instances
 from ....analytics.trust.known import stable_subset
-from ....models.tables import trust as tables
 from ....models.units import Key
 from ....transforms import ela
 from ....transforms.features import Ela, FeatureSet
@@ -48,7 +47,7 @@ class InstanceDifferences(LandscapeAsset):
     name = "instance_differences"
     group = "trust"
     deps = ("studies", "problems")
-    tables = (tables.InstanceDifference,)
+    tables = ("instance_differences",)
 
     def units(self) -> dict[Key, object]:
         firsts: dict[str, Key] = {}

@@ -13,7 +13,7 @@ from ....transforms import ela
 from ....transforms.features import Ela, FeatureSet
 from ....transforms.features.feature_set import require_same_names
 from ....transforms.instances import InstanceSet
-from ....transforms.instances.grid import ORIGINAL, Instance
+from ....transforms.instances.grid import RECENTRED, Instance
 from ....transforms.objective import FloatArray
 from ....transforms.sampling import derive_seed
 from ...study.sections import LandscapesSection, StudyProblem
@@ -88,7 +88,7 @@ class Sweep:
         return [SweepTask(*shared, *each) for each in self.passes]
 
     def features(self, results: Sequence[Swept], problem: int, method: int) -> Swept:
-        """Gather one problem's results as (instances, designs, features), the original first."""
+        """Gather one problem's results as (instances, designs, features), the base first."""
         by_instance = defaultdict(list)
         for (instances, _), result in zip(self.passes, results, strict=True):
             for instance, values in zip(instances, result.values[problem, method], strict=True):
@@ -113,18 +113,18 @@ def normalization_sweeps(
     sweeps = []
     for alike in _alike(plans):
         methods = further_normalizations(alike[0].section)
-        tasks = alike[0].feature_tasks() if methods else []
-        passes = [(task.instances, design) for task in tasks for design in task.designs]
+        groups = alike[0].passes(alike[0].compared()) if methods else []
+        passes = [(instances, design) for instances, designs in groups for design in designs]
         sweeps += _batches(alike, methods, passes)
     return [replace(each, own_sets=own_sets) for each in sweeps]
 
 
 def null_sweeps(plans: Iterable[LandscapePlan]) -> list[Sweep]:
-    """Evaluate the original and its mirrored copies on enough designs for two independent sides."""
+    """Evaluate the recentred function and mirrored copies on designs for two independent sides."""
     sweeps = []
     for alike in _alike(plans):
         section, seed, dimension = alike[0].section, alike[0].seed, alike[0].problem.dimension
-        instances = (ORIGINAL, *mirrored_instances(dimension, section.trust.null_instances, seed))
+        instances = (RECENTRED, *mirrored_instances(dimension, section.trust.null_instances, seed))
         size = section.points_per_dimension * dimension
         designs = [
             DesignPlan(number, derive_seed(seed, "null", dimension, number), size, dimension)

@@ -7,7 +7,6 @@ import polars as pl
 from ....analytics.trust import summaries
 from ....analytics.trust.false_rejections import false_rejections
 from ....analytics.trust.ranking import feature_trust
-from ....models.tables import trust as tables
 from ....models.units import Key
 from ....transforms import ela
 from ....transforms.custom import CustomProblem
@@ -36,7 +35,7 @@ class NormalizedSensitivity(LandscapeAsset):
     name = "normalized_sensitivity"
     group = "trust"
     deps = ("feature_shifts",)
-    tables = (tables.NormalizedSensitivity, tables.FeatureSpread)
+    tables = ("normalized_sensitivity", "feature_spreads")
 
     def units(self) -> dict[Key, object]:
         shifts = self.stored("feature_shifts")
@@ -59,14 +58,14 @@ class NormalizedSensitivity(LandscapeAsset):
         stale |= {*self.plan().stale, *Features(self.step).plan().stale}
         plans = [self.plans[key] for key in stale]
         points = own_evaluations(plan for plan in plans if further_normalizations(plan.section))
-        return [Estimate("other normalisations of your functions", evaluations=points)] * bool(
-            points
-        )
+        work = "other normalisations of your functions"
+        return [Estimate(work, evaluations=points)] if points else []
 
     def _summaries(self, plan: LandscapePlan, further: dict[str, Swept]) -> Frames:
-        section, kinds = plan.section, [instance.transformation for instance in plan.instances()]
+        section, kinds = plan.section, [instance.transformation for instance in plan.compared()]
+        test = kinds, section.alpha, section.correction
         by_method = {
-            method: summaries.computed_summary(*features, kinds, section.alpha, section.correction)
+            method: summaries.computed_summary(self.warehouse, *features, *test)
             for method, features in further.items()
         }
         own = summaries.stored_summary(self.warehouse, plan.study, plan.problem.key)
@@ -87,7 +86,7 @@ class FeatureTrust(LandscapeAsset):
     name = "feature_trust"
     group = "trust"
     deps = ("normalized_sensitivity",)
-    tables = (tables.FeatureTrust,)
+    tables = ("feature_trust",)
     keys = ("study",)
 
     def units(self) -> dict[Key, object]:
@@ -104,7 +103,7 @@ class FalseRejections(LandscapeAsset):
     name = "false_rejections"
     group = "trust"
     deps = ("studies", "problems")
-    tables = (tables.FalseRejection,)
+    tables = ("false_rejections",)
 
     def units(self) -> dict[Key, object]:
         # A user's function may be costly, so it is not evaluated for a test of the test.

@@ -1,27 +1,30 @@
 """What is computed from each collection's runs. Only collections that changed are refreshed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import polars as pl
 from threadpoolctl import threadpool_limits
 
 from ....analytics.captioned import with_footnote
+from ....analytics.performance.analysis import Analysis, merged
 from ....analytics.performance.loading import load_labels, load_results, load_settings
+from ....analytics.performance.official import SCHEMES
+from ....analytics.performance.overview import note_lines
 from ....models.change import Change
-from ....models.integrity import Scope
-from ....models.tables import anytime, behaviour, performance, significance
-from ....models.units import Key, collection_fingerprints
+from ....models.units import WAITING, Key, collection_fingerprints, record_unit
 from ....transforms.source_code import PACKAGE, hash_code
 from ...runtime.asset import CollectionAsset, Frames, Work
 from .pooled_problems import pooled_problem_rows
 
-if TYPE_CHECKING:
-    from ....analytics.performance.analysis import Analysis
-
 _SUITES = PACKAGE / "transforms" / "suites"
 _RULES = ("rules.py", "yearly.py")
+
+_NOTES = """
+SELECT topic, kind, message, algorithm FROM analysis_notes WHERE collection = ? AND asset = ?
+ORDER BY note
+"""
 
 Parts = list[dict[str, pl.DataFrame]]
 
@@ -34,22 +37,46 @@ class AnalysisAsset(CollectionAsset):
     needs_all_checkpoints: ClassVar[bool] = False
     gives_scores: ClassVar[bool] = False
 
-    def parts(self, analysis: "Analysis") -> Parts:
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.only = {"asset": cls.name}
+
+    @classmethod
+    def own_tables(cls) -> list[str]:
+        """Name its tables, without the notes, which it shares."""
+        return [table for table in cls.tables if table != "analysis_notes"]
+
+    def read(self) -> dict[str, pl.DataFrame]:
+        """Return the stored rows of this collection, as `parts` gives them."""
+        query = "SELECT * EXCLUDE (collection) FROM {} WHERE collection = ? ORDER BY ALL"
+        rows = {t: self.warehouse.read(query.format(t), [self.scope]) for t in self.own_tables()}
+        return rows | {"analysis_notes": self.warehouse.read(_NOTES, [self.scope, self.name])}
+
+    def parts(self, analysis: Analysis) -> Parts:
         raise NotImplementedError
 
     def units(self) -> Mapping[Key, object]:
         return self.stored("ranks")
 
-    def rows(self, key: Key) -> Frames:
-        # SciPy is imported only once a collection has changed.
-        from ....analytics.performance.analysis import Analysis, merged
+    def plan(self) -> Work:
+        work = super().plan()
+        self._ranks = work.stale if self.name == Ranks.name else self.units()
+        return work
 
-        (collection,) = key
-        with self.warehouse.reading():
-            results = load_results(
-                self.warehouse, collection, self.needs_all_checkpoints, self.gives_scores
-            )
-            analysis = Analysis(results, load_settings(self.warehouse, collection))
+    def analysis(self, key: Key) -> Analysis:
+        """Load the collection, unless an asset before this one has, in the same run."""
+        kept, state = self.step.session.analyses, (key, self._ranks[key])
+        if not any(held[0] == state for held in kept):
+            kept.clear()
+        if (state, self.needs_all_checkpoints) not in kept:
+            with self.warehouse.reading():
+                results = load_results(self.warehouse, key[0], self.needs_all_checkpoints)
+                analysis = Analysis(results, load_settings(self.warehouse, key[0]))
+            kept[state, self.needs_all_checkpoints] = analysis
+        return kept[state, self.needs_all_checkpoints]
+
+    def rows(self, key: Key) -> Frames:
+        (collection,), analysis = key, self.analysis(key)
         # The last digits of a matrix product depend on the number of threads.
         with threadpool_limits(1):
             rows = merged(*self.parts(analysis))
@@ -70,9 +97,6 @@ class AnalysisAsset(CollectionAsset):
 
     def _tell(self, collection: str, notes: pl.DataFrame) -> None:
         """Pass on the notes without which the ranks or scores would be misread."""
-        from ....analytics.performance.official import SCHEMES
-        from ....analytics.performance.overview import note_lines
-
         topics = ["ranks", *SCHEMES]
         urgent = notes.filter(pl.col("topic").is_in(topics), pl.col("kind") != "caution")
         if urgent.height:
@@ -81,25 +105,18 @@ class AnalysisAsset(CollectionAsset):
 
 
 class Ranks(AnalysisAsset):
-    """Each algorithm's rank on each problem that all have, with its statistics and curves."""
+    """Each algorithm's rank on each of the field's problems, and the statistics of its runs."""
 
     name = "ranks"
     deps = ("runs", "ingested_runs")
-    tables = (
-        performance.Rank,
-        performance.RunStatistic,
-        performance.FixedBudgetPoint,
-        performance.EcdfPoint,
-        performance.AnalysisNote,
-    )
-    only: ClassVar[Scope] = {"asset": name}
-    needs_all_checkpoints = True
+    tables = ("ranks", "run_statistics", "analysis_notes")
 
     def units(self) -> Mapping[Key, object]:
         contents = collection_fingerprints(self.warehouse, self.scope)
-        # The suites' rules decide the scores. They are found at run time, so no import shows them.
-        rules = hash_code([*(_SUITES / "builtin").glob("*.py"), *map(_SUITES.joinpath, _RULES)])
-        return {(collection,): (results, rules) for collection, results in contents.items()}
+        return {(name,): (results, _rules()) for name, results in contents.items()}
+
+    def insert(self, key: Key, fingerprint: str, rows: Frames) -> Change:
+        return Change.merged([super().insert(key, fingerprint, rows), _waiting(key)])
 
     def plan(self) -> Work:
         work = super().plan()
@@ -107,8 +124,8 @@ class Ranks(AnalysisAsset):
             replace(work, change=pooled_problem_rows(self.warehouse, self.scope)) if work else work
         )
 
-    def parts(self, analysis: "Analysis") -> Parts:
-        return [analysis.ranks(), analysis.curves()]
+    def parts(self, analysis: Analysis) -> Parts:
+        return [analysis.ranks()]
 
     def check(self) -> list[str]:
         """The ranks of n algorithms on a problem add up to n(n + 1)/2."""
@@ -121,38 +138,45 @@ class Ranks(AnalysisAsset):
 
 
 class Scores(AnalysisAsset):
-    """Each algorithm's mean rank and official scores, and the tests between algorithms."""
+    """Each algorithm's mean rank and official scores, and Friedman's test."""
 
     name = "scores"
     gives_scores = True
-    tables = (
-        performance.Score,
-        performance.ScorePart,
-        significance.ProblemTest,
-        significance.SignedRankTest,
-        significance.FriedmanTest,
-        performance.AnalysisNote,
-    )
-    only: ClassVar[Scope] = {"asset": name}
+    tables = ("scores", "score_parts", "friedman_tests", "analysis_notes")
 
-    def parts(self, analysis: "Analysis") -> Parts:
-        return [analysis.scores(), analysis.tests()]
+    def parts(self, analysis: Analysis) -> Parts:
+        return [analysis.scores()]
+
+
+class Tests(AnalysisAsset):
+    """The tests between each two algorithms, on single problems and across them."""
+
+    name = "problem_tests"
+    tables = ("problem_tests", "signed_rank_tests", "analysis_notes")
+
+    def parts(self, analysis: Analysis) -> Parts:
+        return [analysis.tests()]
+
+
+class Curves(AnalysisAsset):
+    """The mean and the quartiles of the runs by budget, and the runtime ECDF."""
+
+    name = "curves"
+    tables = ("fixed_budget_curves", "ecdf_curves", "analysis_notes")
+    needs_all_checkpoints = True
+
+    def parts(self, analysis: Analysis) -> Parts:
+        return [analysis.curves()]
 
 
 class Anytime(AnalysisAsset):
     """Expected running times by target, AOCC, and ranks and the runtime ECDF by budget."""
 
     name = "anytime"
-    tables = (
-        anytime.ExpectedRunningTime,
-        anytime.Aocc,
-        anytime.BudgetRank,
-        performance.AnalysisNote,
-    )
-    only: ClassVar[Scope] = {"asset": name}
+    tables = ("expected_running_times", "aocc", "budget_ranks", "analysis_notes")
     needs_all_checkpoints = True
 
-    def parts(self, analysis: "Analysis") -> Parts:
+    def parts(self, analysis: Analysis) -> Parts:
         return [analysis.anytime()]
 
 
@@ -160,15 +184,9 @@ class Oracle(AnalysisAsset):
     """The best algorithm on each problem, and the Oracle's margin over the single best solver."""
 
     name = "oracle"
-    tables = (
-        performance.OracleChoice,
-        performance.OraclePick,
-        performance.OracleMargin,
-        performance.AnalysisNote,
-    )
-    only: ClassVar[Scope] = {"asset": name}
+    tables = ("oracle", "oracle_picks", "oracle_margins", "analysis_notes")
 
-    def parts(self, analysis: "Analysis") -> Parts:
+    def parts(self, analysis: Analysis) -> Parts:
         return [analysis.oracle()]
 
 
@@ -177,14 +195,45 @@ class LatentFeatures(AnalysisAsset):
 
     name = "latent_features"
     tables = (
-        behaviour.LatentFeature,
-        behaviour.NearestPair,
-        behaviour.DendrogramNode,
-        behaviour.ProblemCluster,
-        behaviour.ClusterShare,
-        behaviour.SetDiversity,
-        behaviour.SetCorrelation,
+        "latent_features",
+        "nearest_pairs",
+        "dendrograms",
+        "problem_clusters",
+        "cluster_shares",
+        "set_diversity",
+        "set_correlations",
     )
 
-    def parts(self, analysis: "Analysis") -> Parts:
+    def parts(self, analysis: Analysis) -> Parts:
         return [analysis.latent_features(), analysis.clusters()]
+
+
+#: What is computed as soon as runs change. The rest waits until it is asked for.
+PROMPT = [each.name for each in (Ranks, Scores, Oracle, Tests, Curves, Anytime)]
+#: What is shipped with the reference runs, and shown by `compare`.
+RANKING = (Ranks, Scores, Oracle)
+
+
+def shipped_records(collection: str, contents: str) -> Change:
+    """Describe recording the `RANKING` of a shipped collection as computed from these contents."""
+    key = (collection,)
+    ranks = Ranks.fingerprint((contents, _rules()))
+    records = [
+        record_unit(each.name, key, ranks if each is Ranks else each.fingerprint(ranks))
+        for each in RANKING
+    ]
+    return Change.merged([*records, _waiting(key, RANKING)])
+
+
+def _waiting(key: Key, done: Sequence[type[AnalysisAsset]] = (Ranks,)) -> Change:
+    """Describe marking the analyses of new ranks, so that a query knows what to ask for."""
+    return Change.merged(
+        record_unit(each.name, key, WAITING + " ".join(each.own_tables()))
+        for each in AnalysisAsset.__subclasses__()
+        if each.group == Ranks.group and each not in done
+    )
+
+
+def _rules() -> str:
+    """The suites' rules decide the scores. They are found at run time, so no import shows them."""
+    return hash_code([*(_SUITES / "builtin").glob("*.py"), *map(_SUITES.joinpath, _RULES)])

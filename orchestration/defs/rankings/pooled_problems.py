@@ -1,7 +1,6 @@
 """The rows of `problems` on which the instances of a function are ranked together."""
 
 from ....models.change import Change
-from ....models.tables.catalog import Problem
 from ....models.upsert import upsert
 from ....models.warehouse import Warehouse
 
@@ -23,4 +22,4 @@ ORDER BY instances.pooled_problem, instances.instance_number
 def pooled_problem_rows(warehouse: Warehouse, collection: str | None) -> Change:
     """Describe storing the pooled problems of one collection's runs, or of all runs."""
     rows = warehouse.read(_POOLED, [collection]).to_dicts()
-    return upsert(warehouse, Problem, rows) if rows else Change()
+    return upsert(warehouse, "problems", rows) if rows else Change()

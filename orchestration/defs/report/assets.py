@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from pydantic import BaseModel
 
+from ....analytics.performance.leaderboard import leaderboard, leaderboard_tables
 from ....analytics.report.build import (
     LEADERBOARDS,
     build_report,
@@ -15,9 +16,8 @@ from ....analytics.report.build import (
     write_leaderboards,
 )
 from ....analytics.report.export import try_export
+from ....models import reference
 from ....models.units import Key, fingerprint
-from ...actions.baselines.shards import RANKS
-from ...actions.baselines.shipped import shipped_studies
 from ...runtime.asset import Asset, Frames, Work
 
 
@@ -47,9 +47,7 @@ class Report(Asset):
         exporter = partial(self.step.compute, "Figures", try_export)
         pages = [page for (page,) in keys]
         if LEADERBOARDS in pages:
-            from ...actions.baselines.leaderboard import leaderboard
-
-            tables = leaderboard(shipped_studies()).tables
+            tables = leaderboard_tables(leaderboard(reference.collections()))
             write_leaderboards(self.step.session.home.report, tables, _shipped_mark())
         build_report(self.warehouse, self.step.session.home.report, exporter, pages)
         yield from ()
@@ -60,4 +58,4 @@ class Report(Asset):
 
 @cache
 def _shipped_mark() -> str:
-    return hashlib.sha256(RANKS.read_bytes()).hexdigest()
+    return hashlib.sha256(reference.table_files()["ranks"].read_bytes()).hexdigest()

@@ -1,29 +1,25 @@
 """A study's optimiser runs."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
 
-from ....data import STUDIES
 from ....models.change import Change
-from ....models.tables.runs import Checkpoint, Collection, Run, RunDiagnostic
 from ....models.units import Key
 from ....models.upsert import upsert
 from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
 from ....transforms.wording import counted
-from ...actions.baselines.shipped import Shard, outdated_lines
 from ...runtime.asset import Frames, StudyAsset, Work
 from ...runtime.estimate import Estimate
 from ...study import Study
 from .estimate import estimate_runs
 from .plan import VERSION, RunPlan
 from .readings import describe_readings
-from .shipped import matching_shards, outdated_shards, storing_shard
+from .shipped import shipped_units, storing
 from .work import compute_runs, run_cost
 
 
@@ -33,7 +29,7 @@ class Runs(StudyAsset):
     name = "runs"
     group = "algorithms"
     deps = ("problems", "algorithms")
-    tables = (Run, Checkpoint, RunDiagnostic, Collection)
+    tables = ("runs", "checkpoints", "run_diagnostics", "collections")
     keys = ("collection", "algorithm", "problem")
     version = str(VERSION)
 
@@ -44,12 +40,6 @@ class Runs(StudyAsset):
     @cached_property
     def plans(self) -> dict[Key, RunPlan]:
         plans, stored = RunPlan.of(self.study), self._stored_before
-        # An optimiser's old runs stay in a shipped collection, since new ones may take hours.
-        for shard in outdated_shards(self.study.name) * (self.study.origin.parent == STUDIES):
-            for problem, definition in shard.origin.definitions.items():
-                key = self.study.name, shard.algorithm, problem
-                if not (plans[key].stored_runs(stored.get(key)) or self._is_forced(key)):
-                    plans[key] = replace(plans[key], definition=definition)
         if self.study.keeps_stored_runs:
             for key, plan in plans.items():
                 if (count := plan.stored_runs(stored.get(key))) > plan.runs:
@@ -63,18 +53,16 @@ class Runs(StudyAsset):
         return {key: plan.stored_runs(stored.get(key)) for key, plan in self.plans.items()}
 
     @cached_property
-    def shipped(self) -> dict[Key, Shard]:
-        """The shard of each unit for which the package has runs that are not stored yet."""
-        return {
-            key: shard
-            for key, shard in matching_shards(self.plans).items()
-            if self.done[key] < min(self.plans[key].runs, shard.origin.runs)
-            and not self._is_forced(key)
-        }
+    def shipped(self) -> pl.DataFrame:
+        """The `shipped_units` that have runs which are not stored yet."""
+        units = shipped_units(self.plans)
+        counts = self._counts(units).items()
+        lacking = [self.done[key] < count and not self._is_forced(key) for key, count in counts]
+        return units.filter(pl.Series(lacking, dtype=pl.Boolean))
 
     def missing(self) -> list[tuple[RunPlan, int]]:
         """The plans that have runs to make, each with their number."""
-        at_hand = self.done | {key: shard.origin.runs for key, shard in self.shipped.items()}
+        at_hand = self.done | self._counts(self.shipped)
         counts = ((plan, plan.runs - at_hand[key]) for key, plan in self.plans.items())
         return [(plan, count) for plan, count in counts if count > 0]
 
@@ -123,21 +111,18 @@ class Runs(StudyAsset):
     def estimate(self) -> list[Estimate]:
         return [estimate_runs(self.missing())] if self.plans else []
 
-    def remarks(self) -> list[str]:
-        return outdated_lines(outdated_shards(self.scope or ""))
-
     def _is_forced(self, key: Key) -> bool:
         return self.step.session.is_forced(self._stored_before.get(key))
 
+    def _counts(self, units: pl.DataFrame) -> dict[Key, int]:
+        rows = units.select("algorithm", "problem", "runs").iter_rows()
+        return {(self.study.name, name, problem): count for name, problem, count in rows}
+
     def _store_shipped(self) -> set[Key]:
-        """Store the shipped runs a shard at a time, and return the units that need no more."""
-        by_shard, taken = defaultdict(dict), {}
-        for key, shard in self.shipped.items():
-            by_shard[shard][key] = self.plans[key]
-            taken[key] = min(self.plans[key].runs, shard.origin.runs)
-        self.warehouse.write(*(storing_shard(*each) for each in by_shard.items()))
-        self.done |= taken
-        if taken:
+        """Store the shipped runs, and return the units that need no more."""
+        if taken := self._counts(self.shipped):
+            self.warehouse.write(storing(self.shipped, self.study.name))
+            self.done |= taken
             self.step.note(
                 f"{counted(sum(taken.values()), 'run')} of {self.scope} were taken from the "
                 "package. `cecatlas run --force` makes them here."
@@ -152,7 +137,7 @@ class Runs(StudyAsset):
         require_own_collection(warehouse, study)
         settings = study.analysis.model_dump_json()
         row = {"collection": study.name, "origin": "study", "settings": settings}
-        return upsert(warehouse, Collection, [row])
+        return upsert(warehouse, "collections", [row])
 
 
 def require_own_collection(warehouse: Warehouse, study: Study) -> None:

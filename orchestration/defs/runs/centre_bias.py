@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ....models.tables.runs import CentreBiasRun
 from ....models.units import Key
 from ....transforms.optimizers import minimize
 from ....transforms.optimizers.user import unattended
@@ -40,7 +39,7 @@ class CentreBias(StudyAsset):
     name = "centre_bias"
     group = "algorithms"
     deps = ("runs",)
-    tables = (CentreBiasRun,)
+    tables = ("centre_bias_runs",)
     keys = ("collection", "algorithm")
 
     @cached_property

@@ -5,51 +5,37 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from ....models import reference
 from ....models.change import Change
+from ....models.shards import read_checkpoints
 from ....models.units import Key
 from ....transforms.suites import ProblemInfo
-from ...actions.baselines.shipped import Shard, all_shards
 from .plan import RunPlan
 
 
-def matching_shards(plans: Mapping[Key, RunPlan]) -> dict[Key, Shard]:
-    """Find the shard that has each plan's runs: the same optimiser, problem, budget and seed."""
-    names = {plan.algorithm for plan in plans.values()}
-    own = (shard for shard in all_shards() if shard.algorithm in names)
-    # Where two studies share runs, the shard with more of them wins.
-    shipped = {
-        (shard.algorithm, *place): shard
-        for shard in sorted(own, key=lambda shard: shard.origin.runs)
-        for place in shard.origin.definitions.items()
-    }
-    found = {
-        key: shipped.get((plan.algorithm, plan.problem.key, plan.definition))
-        for key, plan in plans.items()
+def shipped_units(plans: Mapping[Key, RunPlan]) -> pl.DataFrame:
+    """Find the rows of `reference.index` with the plans' optimiser, problem, budget and seed.
+
+    Their `runs` are cut to the number that the plan asks for.
+    """
+    schema = dict.fromkeys(["algorithm", "problem", "source_hash"], pl.String) | {"asked": pl.Int64}
+    rows = [
+        (plan.algorithm, plan.problem.key, plan.definition, plan.runs)
+        for plan in plans.values()
         if isinstance(plan.problem, ProblemInfo)
-    }
-    return {key: shard for key, shard in found.items() if shard}
-
-
-def outdated_shards(study: str) -> list[Shard]:
-    """List a study's shards whose optimiser has changed since."""
-    return [shard for shard in all_shards() if shard.study == study and shard.is_outdated]
-
-
-def storing_shard(shard: Shard, plans: Mapping[Key, RunPlan]) -> Change:
-    """Describe storing a shard's runs as these units, in place of what they hold."""
-    units = pl.DataFrame(list(plans), ["collection", "algorithm", "problem"], orient="row")
-    counts = [min(plan.runs, shard.origin.runs) for plan in plans.values()]
-    wanted = units.with_columns(last=pl.Series(counts))
-    change = Change()
-    for table, rows in (("runs", shard.runs()), ("checkpoints", shard.checkpoints())):
-        kept = rows.join(wanted, on=["algorithm", "problem"], maintain_order="left")
-        change.delete_matching(table, units)
-        change.insert(table, kept.filter(pl.col("run") <= pl.col("last")).drop("last"))
-    records = pl.DataFrame(
-        {"stage": "runs", "scope": units["collection"], "unit": list(map(json.dumps, plans))}
-    )
-    fingerprints = [
-        f"{plan.definition}:{count}" for plan, count in zip(plans.values(), counts, strict=True)
     ]
-    change.delete_matching("units", records)
-    return change.insert("units", records.with_columns(fingerprint=pl.Series(fingerprints)))
+    asked = pl.DataFrame(rows, schema, orient="row")
+    found = reference.longest(reference.index().join(asked, on=asked.columns[:3]))
+    return found.with_columns(runs=pl.min_horizontal("runs", "asked"))
+
+
+def storing(units: pl.DataFrame, collection: str) -> Change:
+    """Describe storing the runs of `shipped_units` in a collection, in place of what it holds."""
+    change, named = Change(), pl.lit(collection, pl.Categorical).alias("collection")
+    for table, rows in (("runs", reference.runs(units)), ("checkpoints", read_checkpoints(units))):
+        change.delete_matching(table, units.select(named, "algorithm", "problem"))
+        change.insert(table, rows.with_columns(named))
+    keys = [json.dumps([collection, *pair]) for pair in units["algorithm", "problem"].rows()]
+    records = pl.DataFrame({"stage": "runs", "scope": collection, "unit": keys})
+    fingerprints = units.select(fingerprint=pl.format("{}:{}", "source_hash", "runs"))
+    return change.delete_matching("units", records).insert("units", records.hstack(fingerprints))

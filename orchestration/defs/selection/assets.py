@@ -12,8 +12,6 @@ from ....analytics.selection.portfolios import portfolio_tables
 from ....analytics.selection.reduction import reduction_tables
 from ....analytics.selection.validation import Trial, run_trial
 from ....models.integrity import Scope
-from ....models.tables import selection as tables
-from ....models.tables.performance import AnalysisNote
 from ....models.units import Key, stored_units
 from ....models.warehouse import Warehouse
 from ...runtime.asset import CollectionAsset, Frames
@@ -33,7 +31,7 @@ class SelectorScores(CollectionAsset):
     name = "selector_scores"
     group = "selection"
     deps = ("ranks", "problem_features")
-    tables = (tables.SelectorScore, tables.SelectorChoice, AnalysisNote)
+    tables = ("selector_scores", "selector_choices", "analysis_notes")
     only: ClassVar[Scope] = {"asset": name}
 
     def units(self) -> dict[Key, object]:
@@ -56,13 +54,14 @@ class Portfolios(CollectionAsset):
     name = "portfolios"
     group = "selection"
     deps = ("oracle",)
-    tables = (tables.Portfolio, tables.Contribution)
+    tables = ("portfolios", "contributions")
 
     def units(self) -> dict[Key, str]:
         return self.stored("oracle")
 
     def rows(self, key: Key) -> Frames:
-        return portfolio_tables(load_rank_matrix(self.warehouse, *key))
+        matrix = load_rank_matrix(self.warehouse, *key)
+        return portfolio_tables(matrix.algorithms, matrix.ranks)
 
 
 class ReducedSuites(CollectionAsset):
@@ -71,7 +70,7 @@ class ReducedSuites(CollectionAsset):
     name = "reduced_suites"
     group = "selection"
     deps = ("ranks",)
-    tables = (tables.ReducedSuite, tables.ReductionPoint)
+    tables = ("reduced_suites", "reduction_curves")
 
     def units(self) -> dict[Key, str]:
         return self.stored("ranks")

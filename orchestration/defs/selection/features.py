@@ -1,15 +1,15 @@
 """The features from which selectors learn. Collections share those of a problem."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
 
 import polars as pl
 
+from .... import data
 from ....analytics.selection.features import Describable, described_problem, feature_rows
 from ....models.integrity import Scope
-from ....models.tables.selection import ProblemFeature
 from ....models.units import Key, fingerprint, stored_units
 from ....models.warehouse import Warehouse
 from ....transforms import ela
@@ -17,7 +17,6 @@ from ....transforms.custom import CustomProblem
 from ....transforms.doe2vec import find_encoder
 from ....transforms.features import Doe2Vec, Ela, FeatureSet
 from ....transforms.readers.samples import MAX_VARIABLES
-from ...actions.baselines.features import shipped_features
 from ...runtime.asset import Asset, Frames
 from ...study import Study
 from ..landscapes.plan import problem_version
@@ -36,7 +35,7 @@ class ProblemFeatures(Asset):
     name = "problem_features"
     group = "selection"
     deps = ("ranks", "feature_sets")
-    tables = (ProblemFeature,)
+    tables = ("problem_features",)
     keys = ("problem", "feature_set", "owner")
 
     @cached_property
@@ -88,6 +87,15 @@ class ProblemFeatures(Asset):
         for batch, (parts,) in self.step.compute("Problem features", _describe, tasks):
             for key, rows in zip(batches[batch], parts, strict=True):
                 yield key, {"problem_features": rows}
+
+
+def shipped_features(inputs: Mapping[Key, str]) -> dict[Key, pl.DataFrame]:
+    """Return the rows of those units of `problem_features` that are shipped with these inputs."""
+    parts = pl.read_parquet(data.FOLDER / "features.parquet", glob=False).partition_by(
+        "problem", "feature_set", "inputs", as_dict=True, include_key=False
+    )
+    found = {key: parts.get((*key[:2], hashed)) for key, hashed in inputs.items()}
+    return {key: rows for key, rows in found.items() if rows is not None}
 
 
 def describable_problems(keys: Sequence[str], study: Study | None) -> dict[str, Describable]:

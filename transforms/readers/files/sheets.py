@@ -12,7 +12,8 @@ import numpy as np
 
 from ...errors import InputError
 from . import limits
-from .numbers import numbers_in_cell, with_decimal_points
+from .decimals import with_decimal_points
+from .numbers import numbers_in_cell
 from .sources import Source, open_zip
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")

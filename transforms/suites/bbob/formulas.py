@@ -4,9 +4,21 @@ A formula takes the `n` coordinates `z` that its steps give, and is 0 at z = 0. 
 too, that is the point less the optimum, before any step.
 """
 
-from ..elementary import exp, log, sin, sin_pi_squared, sin_squared
-from ..formulas import lunacek_funnels, ripples, sphere, valley
-from ..lanes import Doubles, Lanes, Rows, advance, fabs, floor, inlined, spread, sqrt, square, where
+from ...kernels.lanes import (
+    Doubles,
+    Lanes,
+    Rows,
+    advance,
+    fabs,
+    floor,
+    inlined,
+    spread,
+    sqrt,
+    square,
+    where,
+)
+from ..elementary import exp, log, sin, sin_squared
+from ..formulas import lunacek_funnels, ripples, sphere, valley, waves
 from .layout import BOUND, SCHWEFEL_OPTIMUM
 
 
@@ -96,23 +108,11 @@ def different_powers(z: Rows, n: int, exponents: Doubles) -> Lanes:
 
 
 @inlined
-def _six_waves(t: Lanes) -> Lanes:
-    """The sum over k = 0..5 of 2^-k sin²(π 3^k t), by the triple-angle formula."""
-    total = wave = sin_pi_squared(t)
-    amplitude = 1.0
-    for _ in range(5):
-        wave *= square(3.0 - 4.0 * wave)
-        amplitude *= 0.5
-        total += amplitude * wave
-    return total
-
-
-@inlined
 def weierstrass(z: Rows, n: int) -> Lanes:
     """Ten times the cubed mean of the sums over k = 0..11 of 2^-k (1 - cos(2π 3^k z))."""
     total = spread(0.0)
     for i in range(n):
-        total += _six_waves(z[i]) + 0.5**6 * _six_waves(3.0**6 * z[i])
+        total += waves(z[i], 6) + 0.5**6 * waves(3.0**6 * z[i], 6)
     mean = total * (2 / n)
     return 10.0 * mean * square(mean)
 

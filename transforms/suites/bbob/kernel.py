@@ -3,8 +3,7 @@
 from numba import types
 
 from ...kernel_cache import cached_cfunc
-from .. import formulas as shared
-from ..lanes import (
+from ...kernels.lanes import (
     WIDTH,
     Doubles,
     Lanes,
@@ -16,6 +15,7 @@ from ..lanes import (
     stack_rows,
     where,
 )
+from .. import formulas as shared
 from ..layout import BIAS, DIMENSION, MAP, Y_OFFSET, Y_SCALE, column_length
 from ..linear import apply_map, multiply
 from . import formulas, layout

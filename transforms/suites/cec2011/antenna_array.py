@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
+from ...kernels.lanes import WIDTH, Doubles, advance, fabs, gather, inlined, lane, spread
+from ...kernels.vectors import load_at, padded, stack_doubles, store_at
 from ..elementary import cos, sin
-from ..lanes import WIDTH, Doubles, advance, fabs, gather, inlined, lane, spread
 from .batch import Table, batch_function, for_each_point, new_table, table_type
-from .vectors import load_at, padded, stack_doubles, store_at
 
 # The organisers' rounded π decides which of 0° and 360° counts as a lobe.
 _PI = 3.141592654

@@ -1,6 +1,6 @@
 """A cluster of atoms, given as x, y and z of one atom after another."""
 
-from ..lanes import Doubles, inlined
+from ...kernels.lanes import Doubles, inlined
 
 ATOMS = 10
 

@@ -9,8 +9,8 @@ from numba.np.numpy_support import carray
 from numpy.typing import ArrayLike
 
 from ...kernel_cache import cached_cfunc
-from ..lanes import WIDTH, Doubles, advance, inlined, spread
-from .vectors import load_at, total
+from ...kernels.lanes import WIDTH, Doubles, advance, inlined, spread
+from ...kernels.vectors import lane_sum, load_at
 
 #: A NumPy record of one problem's numbers. Compiled code reads its fields as attributes.
 Table: TypeAlias = Any
@@ -66,7 +66,7 @@ def _is_finite(x: Doubles, d: int) -> bool:
     zeros = spread(0.0)
     for i in range(0, whole, WIDTH):
         zeros += 0.0 * load_at(x, i)
-    zero = total(zeros)
+    zero = lane_sum(zeros)
     for i in range(whole, d):
         zero += 0.0 * x[i]
     return zero == 0.0

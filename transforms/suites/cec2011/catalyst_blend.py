@@ -7,10 +7,10 @@ one `Lanes` for each column.
 
 import numpy as np
 
-from ..lanes import WIDTH, Doubles, Lanes, Rows, inlined, lane, spread, stack_rows
+from ...kernels.lanes import WIDTH, Doubles, Lanes, Rows, inlined, lane, spread, stack_rows
+from ...kernels.vectors import load_at
 from .batch import Table, batch_function, for_each_point, new_table, table_type
 from .data import read_data
-from .vectors import load_at
 
 _SPECIES = 7
 _STEPS = 400

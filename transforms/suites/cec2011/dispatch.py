@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from ...kernels.lanes import WIDTH, Doubles, Lanes, advance, fabs, inlined, spread
+from ...kernels.vectors import at_least, at_most, lane_sum, load_at, stack_doubles, store_at
 from ...objective import FloatArray
 from ..elementary import sin
-from ..lanes import WIDTH, Doubles, Lanes, advance, fabs, inlined, spread
 from .batch import Table, batch_function, for_each_point, new_table, table_type
 from .data import read_data
-from .vectors import at_least, at_most, load_at, stack_doubles, store_at, total
 from .violations import inside, outside
 
 _MOST_VARIABLES, _MOST_UNITS, _MOST_HOURS, _MOST_ZONES, _MOST_LOSSY_UNITS = 240, 140, 24, 3, 15
@@ -148,7 +148,7 @@ def _cost(x: Doubles, table: Table) -> float:
     for i in range(0, d, WIDTH):
         output = load_at(outputs, i)
         cost += _fuel_cost(output, table, i) + _penalties(output, load_at(before, i), table, i)
-    return table.fixed_cost + total(cost) + table.balance_penalty * _imbalance(x, units, table)
+    return table.fixed_cost + lane_sum(cost) + table.balance_penalty * _imbalance(x, units, table)
 
 
 _each_point = for_each_point(_cost, _TABLE)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ...kernels.lanes import WIDTH, Doubles, Lanes, inlined, spread, square
+from ...kernels.vectors import lane_sum, load_at, padded
 from ..elementary import sin
-from ..lanes import WIDTH, Doubles, Lanes, inlined, spread, square
 from .batch import Table, batch_function, for_each_point, new_table, table_type
-from .vectors import load_at, padded, total
 
 _SAMPLES = 101
 _TABLE = table_type(times=padded(_SAMPLES), target=6)
@@ -29,7 +29,7 @@ def _squared_error(x: Doubles, table: Table) -> float:
         t = load_at(table.times, i)
         # The target goes through the same sine, so that the lowest value is exactly 0.
         error += square(_wave(x, t) - _wave(table.target, t))
-    return total(error)
+    return lane_sum(error)
 
 
 _each_point = for_each_point(_squared_error, _TABLE)

@@ -6,10 +6,10 @@ discharges. The organisers' code switches off the rest of what sets F20 apart, s
 
 from typing import Any
 
-from ..lanes import WIDTH, Doubles, Lanes, advance, gather, inlined, spread
+from ...kernels.lanes import WIDTH, Doubles, Lanes, advance, gather, inlined, spread
+from ...kernels.vectors import at_least, lane_sum, load_at, stack_doubles
 from .batch import Table, batch_function, for_each_point, new_table, table_type
 from .data import read_data
-from .vectors import at_least, load_at, stack_doubles, total
 from .violations import inside, outside
 
 _PLANTS, _HOURS, _CHANNELS = 4, 24, 3
@@ -84,7 +84,7 @@ def _cost(x: Doubles, table: Table) -> float:
     missed = 0.0
     for plant in range(_PLANTS):
         missed += abs(volumes[_PLANTS * (_HOURS - 1) + plant] - table.last_volume[plant])
-    return total(cost) + _LAST_VOLUME_PENALTY * missed
+    return lane_sum(cost) + _LAST_VOLUME_PENALTY * missed
 
 
 _each_point = for_each_point(_cost, _TABLE)

@@ -8,7 +8,7 @@ on a hyperbola. See `orbits` before changing a formula.
 import math
 from typing import NamedTuple
 
-from ..lanes import inlined
+from ...kernels.lanes import inlined
 from .orbits import SUN
 from .space import Vector, arc_cosine, combine, cross, direction, divided, dot, length, plus, times
 

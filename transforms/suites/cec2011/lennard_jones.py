@@ -1,6 +1,6 @@
 """F2: the Lennard-Jones energy of a cluster of ten atoms."""
 
-from ..lanes import Doubles, inlined
+from ...kernels.lanes import Doubles, inlined
 from .atoms import ATOMS, squared_distance
 from .batch import Table, batch_function, for_each_point, new_table, table_type
 

@@ -7,10 +7,10 @@ import math
 
 import numpy as np
 
-from ..lanes import Doubles, inlined
+from ...kernels.lanes import Doubles, inlined
+from ...kernels.vectors import stack_doubles
 from .batch import Table, batch_function, for_each_point, new_table, table_type
 from .data import read_data
-from .vectors import stack_doubles
 
 _BUSES, _EXISTING, _CANDIDATES, _NEW = 6, 7, 15, 7
 _LINES = _EXISTING + _CANDIDATES

@@ -9,7 +9,7 @@ simplify a formula, reorder a sum or allow fused multiply-adds.
 import math
 from typing import NamedTuple
 
-from ..lanes import inlined
+from ...kernels.lanes import inlined
 from .space import Vector, arc_cosine, combine, cross, direction, divided, dot, length, minus
 
 #: The Sun's gravitational parameter.

@@ -7,10 +7,10 @@ sines and cosines of the 21 sums.
 
 import numpy as np
 
+from ...kernels.lanes import WIDTH, Doubles, advance, inlined, lane, spread, where
+from ...kernels.vectors import at_least, load_at, padded, stack_doubles, store_at
 from ..elementary import cos, sin
-from ..lanes import WIDTH, Doubles, advance, inlined, lane, spread, where
 from .batch import Table, batch_function, for_each_point, new_table, table_type
-from .vectors import at_least, load_at, padded, stack_doubles, store_at
 
 _PHASES = 20
 _LOBES = 2 * _PHASES

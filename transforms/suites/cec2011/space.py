@@ -3,7 +3,7 @@
 import math
 from typing import TypeAlias
 
-from ..lanes import inlined
+from ...kernels.lanes import inlined
 
 Vector: TypeAlias = tuple[float, float, float]
 

@@ -8,7 +8,7 @@ solver gave, at the nearest of 5,001 even flows and eight more. The table is fro
 
 import numpy as np
 
-from ..lanes import Doubles, inlined
+from ...kernels.lanes import Doubles, inlined
 from .batch import Table, batch_function, for_each_point, new_table, table_type
 from .data import FOLDER
 

@@ -7,11 +7,11 @@ import math
 
 import numpy as np
 
+from ...kernels.lanes import WIDTH, Doubles, Lanes, advance, inlined, spread, sqrt, square, where
+from ...kernels.vectors import at_least, at_most, lane_sum, load_at, padded, stack_doubles, store_at
 from ..elementary import exp, log, sin
-from ..lanes import WIDTH, Doubles, Lanes, advance, inlined, spread, sqrt, square, where
 from .atoms import ATOMS, squared_distance
 from .batch import Table, batch_function, for_each_point, new_table, table_type
-from .vectors import at_least, at_most, load_at, padded, stack_doubles, store_at, total
 
 # Tersoff's symbols, with their values in F5 and in F6. λ3 equals λ2 in both.
 _PARAMETERS = {
@@ -83,7 +83,7 @@ def _crowding(i: int, j: int, table: Table, distances: Doubles, cutoffs: Doubles
     longer = table.lambda2 * (ij - ik)
     radial = exp(at_least(longer * square(longer), -500.0))  # Tinier numbers are slow.
     terms = _third_atoms(cutoffs, i, j, table) * angular * radial
-    return total(where(under == 0.0, 0.0, terms))  # As in minionpy: no angle, no term.
+    return lane_sum(where(under == 0.0, 0.0, terms))  # As in minionpy: no angle, no term.
 
 
 @inlined
@@ -102,7 +102,7 @@ def _energy(x: Doubles, table: Table) -> float:
         bond_order = _power(1.0 + _power(table.gamma * zeta, table.n), -0.5 / table.n)
         repulsion, attraction = table.A * exp(-table.lambda1 * r), table.B * exp(-table.lambda2 * r)
         energy += load_at(cutoffs, pair) * (repulsion - bond_order * attraction)
-    return 0.5 * total(energy)
+    return 0.5 * lane_sum(energy)
 
 
 _each_point = for_each_point(_energy, _TABLE)

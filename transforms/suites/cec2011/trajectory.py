@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..lanes import Doubles, advance, inlined
+from ...kernels.lanes import Doubles, advance, inlined
 from .batch import Table, batch_function, for_each_point, new_table, table_type
 from .data import read_data
 from .lambert import transfer

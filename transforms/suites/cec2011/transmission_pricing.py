@@ -7,12 +7,12 @@ both called parties here, and are numbered in that order.
 
 import numpy as np
 
+from ...kernels.lanes import WIDTH, Doubles, Rows, fabs, inlined, spread, stack_rows
+from ...kernels.vectors import at_least, lane_sum, load_at, padded, stack_doubles
 from ...objective import FloatArray
-from ..lanes import WIDTH, Doubles, Rows, fabs, inlined, spread, stack_rows
 from .batch import Table, batch_function, for_each_point, new_table, table_type
 from .data import read_data
 from .trades import BASE_POWER, contracts
-from .vectors import at_least, load_at, padded, stack_doubles, total
 
 _BUSES, _GENERATORS, _LOADS = 30, 6, 21
 _TRADES, _PARTIES = _GENERATORS * _LOADS, _GENERATORS + _LOADS
@@ -98,7 +98,7 @@ def _deviation(x: Doubles, table: Table) -> float:
     value = 0.0
     for party in range(_PARTIES):
         power = table.free_power[party]
-        value += (total(charges[party]) / power - table.rate[party]) ** 2
+        value += (lane_sum(charges[party]) / power - table.rate[party]) ** 2
         value += _IMBALANCE_PENALTY * abs(traded[party] - power)
     return value
 

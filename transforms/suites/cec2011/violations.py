@@ -1,7 +1,7 @@
 """How the power problems measure a broken constraint."""
 
-from ..lanes import Lanes, inlined
-from .vectors import at_least, at_most
+from ...kernels.lanes import Lanes, inlined
+from ...kernels.vectors import at_least, at_most
 
 
 @inlined

@@ -1,7 +1,7 @@
-"""`Lanes` over the parts of one point: its hours, units, angles or pairs of atoms.
+"""`Lanes` over consecutive numbers: a sample's values, or one point's hours, units or angles.
 
-The models are large enough to fill the registers that way, so that an optimiser that asks for one
-point at a time loses nothing.
+CEC 2011's models are large enough to fill the registers that way, so that an optimiser that asks
+for one point at a time loses nothing.
 """
 
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from ..lanes import WIDTH, Doubles, Lanes, advance, inlined, intrinsic, lane, load, where
+from .lanes import WIDTH, Doubles, Lanes, advance, inlined, intrinsic, load, where
 
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
@@ -31,21 +31,23 @@ def stack_doubles(count: int) -> Any:
 
 
 @intrinsic
-def _start(context: Any, numbers: Any) -> Any:
-    """The address of the first of some doubles, given as a C-ordered array or as a pointer."""
+def address(context: Any, numbers: Any) -> Any:
+    """A pointer to doubles, given as one or as a C-ordered array that the caller keeps alive."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if isinstance(numbers, types.CPointer):
             return args[0]
         return context.make_array(numbers)(context, builder, args[0]).data
 
-    return types.CPointer(types.float64)(numbers), generate
+    if numbers.dtype == types.float64 and getattr(numbers, "layout", "C") == "C":
+        return types.CPointer(types.float64)(numbers), generate
+    return None
 
 
 @inlined
 def load_at(numbers: Any, index: int) -> Lanes:
     """Load the doubles from `index` on, counting through a matrix row after row."""
-    return load(advance(_start(numbers), index))
+    return load(advance(address(numbers), index))
 
 
 @intrinsic
@@ -60,12 +62,25 @@ def store_at(context: Any, pointer: Doubles, index: Any, x: Any) -> Any:
     return types.void(pointer, types.int64, x), generate
 
 
-@inlined
-def total(x: Lanes) -> float:
-    """The sum of the eight lanes."""
-    even = (lane(x, 0) + lane(x, 4)) + (lane(x, 2) + lane(x, 6))
-    odd = (lane(x, 1) + lane(x, 5)) + (lane(x, 3) + lane(x, 7))
-    return even + odd
+@intrinsic
+def rounded_square(context: Any, x: Any) -> Any:
+    """x², never fused with an addition, so that a sum of them is the same on every processor."""
+    return x(x), lambda context, builder, signature, args: builder.fmul(args[0], args[0])
+
+
+@intrinsic
+def lane_sum(context: Any, x: Any) -> Any:
+    """The sum of the eight numbers, by adding one half to the other three times."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        x = args[0]
+        while half := x.type.count // 2:
+            picks = ir.VectorType(ir.IntType(32), half)
+            halves = (picks(list(range(first, first + half))) for first in (0, half))
+            x = builder.fadd(*(builder.shuffle_vector(x, x, each) for each in halves))
+        return builder.extract_element(x, ir.IntType(32)(0))
+
+    return types.float64(x), generate
 
 
 @inlined

@@ -13,17 +13,15 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ....data import FOLDER
-from ....transforms.files import atomic_replace
-from ....transforms.objective import FloatArray
-from ....transforms.processor import processor_kind
-
-#: Each optimiser's rank on each problem. Reading all shards for them would take five seconds.
-RANKS = FOLDER / "ranks.parquet"
+from .. import data
+from ..transforms.files import atomic_replace
+from ..transforms.objective import FloatArray
+from ..transforms.processor import processor_kind
 
 _STEPS_PER_DOUBLING = 128
 # Step 0 stands for a gap of 2^-64 or less, and the last step for an infinite one.
 _LOWEST_POWER, _HIGHEST_POWER = -64, 1024
+_SOLVED, _JUST_UNSOLVED = 1e-8, 1.001e-8
 
 
 @dataclass(frozen=True)
@@ -80,30 +78,31 @@ def read_origin(file: Path) -> Origin:
     return Origin(**json.loads(pl.read_parquet_metadata(file)["origin"]))
 
 
-def read_runs(file: Path) -> pl.DataFrame:
-    """Read a shard's problem, run, seed, value, evaluations, budget and fe_term."""
-    return pl.read_parquet(file, glob=False).drop("marks", "steps")
-
-
-def read_checkpoints(file: Path) -> pl.DataFrame:
-    """Read a shard's problem, run, checkpoint, evaluations and value, and the run's fe_term."""
-    step = pl.col("steps")
+def read_checkpoints(units: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows of `checkpoints` for some rows of `reference.index`."""
+    names = ["collection", "algorithm", "problem"]
+    paths = units.select(
+        *names, "runs", "optimum_value", path=f"{data.FOLDER.as_posix()}/" + pl.col("file")
+    )
+    files = paths["path"].unique().sort().to_list()
+    step, final, optimum = pl.col("steps"), pl.col("value"), pl.col("optimum_value")
     gap = 2.0 ** (step / _STEPS_PER_DOUBLING + _LOWEST_POWER)
+    # Rounding must not make a run look solved before it was.
+    is_early = (pl.col("marks") < pl.col("fe_term")) & (final - optimum <= _SOLVED)
     return (
-        pl.read_parquet(file, glob=False)
+        pl.scan_parquet(files, glob=False, include_file_paths="path")
+        .join(paths.lazy(), on=["path", "problem"], maintain_order="left")
+        .filter(pl.col("run") <= pl.col("runs"))
         .with_columns(
+            pl.col(names).cast(pl.Categorical),
             step.list.eval(pl.element().cum_sum(reverse=True)),
-            checkpoint=pl.int_ranges(1, step.list.len() + 1),
+            checkpoint=pl.int_ranges(1, step.list.len() + 1, dtype=pl.Int32),
         )
         .explode("checkpoint", "marks", "steps")
-        .select(
-            "problem",
-            "run",
-            "checkpoint",
-            "fe_term",
-            evaluations="marks",
-            value=pl.when(step > 0).then(pl.col("value") + gap).otherwise("value"),
-        )
+        .with_columns(value=pl.when(step > 0).then(final + gap).otherwise(final))
+        .with_columns(value=pl.when(is_early).then(optimum + _JUST_UNSOLVED).otherwise(final))
+        .select(*names, "run", "checkpoint", "value", evaluations="marks", error=final - optimum)
+        .collect()
     )
 
 

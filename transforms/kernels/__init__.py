@@ -1,0 +1,1 @@
+"""What the compiled suites and features share to work on eight numbers at once."""
