@@ -75,18 +75,18 @@ class Atlas:
             **frames: Polars, pandas or Arrow tables, which the query can use by these names.
         """
         from ..sql import examples
-        from .actions.query import answer, awaited, ranked_by_earlier_rules
+        from .actions.query import answer, unready
         from .runtime.progress import announce
 
         query = examples().get(query, query)
         if self.home.database.exists():
-            warehouse = self.home.open_existing()
-            if earlier := ranked_by_earlier_rules(warehouse, query):
+            earlier, awaited = unready(self.home.open_existing(), query)
+            if earlier:
                 announce(
                     f"The ranks and tests of {', '.join(earlier)} are from an earlier release, "
                     "with its rules for ties and gaps. `cecatlas refresh` computes them again."
                 )
-            for collection, assets in awaited(warehouse, query).items():
+            for collection, assets in awaited.items():
                 announce(f"Computing {', '.join(assets)} of {collection}, for the first time.")
                 self.analyse(collection, *assets)
         return answer(self.home, query, parameters, write, frames)

@@ -54,23 +54,21 @@ def answer(
             raise InputError(f"{error}{hint if 'read-only mode' in str(error) else ''}") from None
 
 
-def awaited(warehouse: Warehouse, query: str) -> dict[str, list[str]]:
-    """Name, by collection, the waiting analyses whose tables a query may read."""
-    found = {}
+def unready(warehouse: Warehouse, query: str) -> tuple[list[str], dict[str, list[str]]]:
+    """Find what is not ready among the tables that a query may read.
+
+    Returns:
+        The collections whose ranks release 0.1.0 stored, and the waiting analyses by collection.
+    """
+    earlier, awaited = [], {}
     with warehouse.reading() as connection:
         words = _words(connection, query)
+        if not words.isdisjoint(_RANKED):
+            earlier = warehouse.read(_WITHOUT_CURVES)["scope"].to_list()
         for collection, asset, tables in waiting(warehouse):
             if not words.isdisjoint(tables):
-                found.setdefault(collection, []).append(asset)
-    return found
-
-
-def ranked_by_earlier_rules(warehouse: Warehouse, query: str) -> list[str]:
-    """Name the collections whose ranks release 0.1.0 stored, if a query may read those."""
-    with warehouse.reading() as connection:
-        if _words(connection, query).isdisjoint(_RANKED):
-            return []
-        return warehouse.read(_WITHOUT_CURVES)["scope"].to_list()
+                awaited.setdefault(collection, []).append(asset)
+    return earlier, awaited
 
 
 def _words(connection: duckdb.DuckDBPyConnection, query: str) -> set[str]:
