@@ -16,12 +16,14 @@ from .pooling import pool_instances
 from .results import PAIR, Results
 
 _RUNS = """
-SELECT collection, algorithm, problem, run, source_hash, budget, error, value FROM runs
-WHERE list_contains(?, collection)
+SELECT collection, algorithm, problem, run, source_hash, budget, error, value,
+    dimension, official_budget
+FROM runs LEFT JOIN problems USING (problem) WHERE list_contains(?, collection)
 """
 _BUDGETS = """
-SELECT collection, string_agg(DISTINCT budget_label, '/' ORDER BY budget_label) FROM results
-WHERE list_contains(?, collection) AND budget IS NOT NULL GROUP BY ALL ORDER BY ALL
+SELECT collection, string_agg(DISTINCT label, '/' ORDER BY label)
+FROM (SELECT *, budget_label(budget, dimension, official_budget) AS label FROM runs)
+WHERE budget IS NOT NULL GROUP BY ALL ORDER BY ALL
 """
 _REPEATED = """
 SELECT collection, algorithm, problem, count(*) AS runs FROM with_duplicates(runs)
@@ -64,8 +66,11 @@ class Field:
                 n: load_results(warehouse, n, checkpoints, for_scores, pooled=False)
                 for n in collections
             }
-            remarks = _drop_repeated_runs(warehouse, parts) if len(parts) > 1 else []
-            budgets = dict(warehouse.read(_BUDGETS, [list(parts)]).rows()) if len(parts) > 1 else {}
+            remarks, budgets = [], {}
+            if len(parts) > 1:
+                runs = warehouse.read(_RUNS, [list(parts)])
+                remarks = _drop_repeated_runs(runs, parts)
+                budgets = dict(evaluate(_BUDGETS, runs=runs).rows())
         parts = {name: pool_instances(part) for name, part in parts.items()}
         if not any(part.algorithms for part in parts.values()):
             raise InputError("There are no results to compare. Add some with `cecatlas ingest`.")
@@ -129,8 +134,8 @@ class Field:
         return replace(self, results=results, labels=labels)
 
 
-def _drop_repeated_runs(warehouse: Warehouse, parts: dict[str, Results]) -> list[str]:
-    repeated = evaluate(_REPEATED, runs=warehouse.read(_RUNS, [list(parts)]))
+def _drop_repeated_runs(stored: pl.DataFrame, parts: dict[str, Results]) -> list[str]:
+    repeated = evaluate(_REPEATED, runs=stored)
     for (name,), own in repeated.partition_by("collection", as_dict=True).items():
         pairs = own.select(pl.struct(PAIR)).to_series().implode()
         parts[name] = parts[name].filtered(~pl.struct(PAIR).is_in(pairs))

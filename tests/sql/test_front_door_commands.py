@@ -185,3 +185,11 @@ def test_a_chosen_algorithm_brings_its_namesake_and_a_word_on_the_budgets(atlas)
     result = atlas.compare(small, others=large, algorithms="jSO", details=False)
     assert result.ranking["algorithm"].to_list() == [f"jSO ({large})", "jSO"]
     assert f"budgets: 1000D in {large} and 100D in {small}." in " ".join(result.text.split())
+
+
+def test_collections_are_compared_although_the_user_has_taken_the_name_results(atlas):
+    for name in ("day1", "day2"):
+        atlas.ingest(INPUTS / f"{name}.csv", "cec2022", collection=name)
+    before = atlas.compare("day1", others="day2", details=False).ranking
+    atlas.sql("CREATE OR REPLACE VIEW results AS SELECT 7", write=True)
+    assert atlas.compare("day1", others="day2", details=False).ranking.equals(before)
