@@ -20,8 +20,8 @@ from pathlib import Path
 import numpy as np
 
 
-def make_field(path: Path, algorithms: int) -> Path:
-    rng = np.random.default_rng(1)
+def make_field(path: Path, algorithms: int, seed: int = 1) -> Path:
+    rng = np.random.default_rng(seed)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, function, dimension in product(
             range(algorithms), range(1, 31), (10, 30, 50, 100)

@@ -14,6 +14,7 @@ import polars as pl
 
 from .change import Change
 from .errors import WarehouseBusyError, WarehouseError
+from .history import apply_recorded
 from .locking import beside, connect, write_lock
 from .memory import Parameters
 from .schema import prepare
@@ -94,7 +95,7 @@ class Warehouse:
             return connection.execute(query, parameters).pl()
 
     def write(self, *changes: Change) -> None:
-        """Apply the changes in one transaction.
+        """Apply the changes in one transaction, and record those of results in the history.
 
         Raises:
             WarehouseBusyError: Another writer kept the file. The changes then wait beside it, and
@@ -145,7 +146,7 @@ class Warehouse:
         # A second thread mostly waits, and takes a core from the workers while it does.
         connection.execute("SET threads = 1")
         with self.transaction(connection):
-            change.apply(connection)
+            apply_recorded(connection, self.path, change)
         connection.execute("RESET threads")
 
 

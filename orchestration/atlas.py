@@ -101,12 +101,12 @@ class Atlas:
         from ..models.reference import shipped_among
         from .actions.summary import study_result
         from .defs.launch import STUDY_ASSETS, launch
-        from .defs.runs.assets import require_own_collection
+        from .defs.runs.ownership import require_own_name
         from .study import load_study
 
         loaded = load_study(study, self.home)
         with self._session(loaded.name, loaded) as session:
-            require_own_collection(session.warehouse, loaded)
+            require_own_name(session)
             if force:
                 session.forced = True
                 _mark_stale(session, loaded)
@@ -254,10 +254,12 @@ class Atlas:
             return preview(request, inputs, self.home)
 
         from .actions.summary import ingest_result
+        from .defs.ingest.storing import require_no_study
         from .defs.launch import launch
         from .defs.rankings.assets import PROMPT
 
         with self._session(request.collection) as session:
+            require_no_study(session.warehouse, request.collection)
             session.inputs = inputs
             is_brief = request.is_small(inputs, session.warehouse)
             config = {"ingested_runs": request.model_dump()}
@@ -265,16 +267,38 @@ class Atlas:
         return ingest_result(session.warehouse, request.collection, session.notes)
 
     def remove(self, collection: str, algorithms: str | Sequence[str] = ()) -> Result:
-        """Remove a collection, or some of its algorithms, and bring what follows up to date."""
-        from .defs.ingest.storing import removing
-        from .defs.rankings.assets import PROMPT
-        from .result import Result
+        """Remove a collection, or some of its algorithms. The runs are kept for `restore`."""
+        from .actions.removing import remove
 
-        warehouse, names = self.home.open_existing(), _listed(algorithms)
-        warehouse.write(removing(warehouse, collection, names))
-        notes = self.refresh([collection], assets=["data_checks", *PROMPT])
-        what = f"{', '.join(names)} from {collection}" if names else collection
-        return Result("\n".join([f"Removed {what}.", *notes]))
+        lines = remove(self.home.open_existing(), collection, _listed(algorithms))
+        return self._after_change(collection, lines)
+
+    def changes(self, collection: str | None = None) -> Result:
+        """Say what was stored when, what it replaced and how the ranking moved.
+
+        Returns:
+            The frames `changes`, with the `kept_bytes` of each, and `ranking_history`.
+        """
+        from .actions.history import changes_result
+
+        return changes_result(self.home.open_existing(), collection)
+
+    def restore(self, change: int) -> Result:
+        """Put each result that a change wrote back as it was before, and rank the collection.
+
+        Args:
+            change: The number of a change that replaced or removed runs.
+        """
+        from .actions.removing import restore
+
+        return self._after_change(*restore(self.home.open_existing(), change))
+
+    def purge(self, changes: int | Sequence[int] = (), *, everything: bool = False) -> Result:
+        """Free the space of what some changes, or all, replaced. It cannot be restored then."""
+        from .actions.history import purge
+
+        numbers = list(changes) if isinstance(changes, Iterable) else [changes]
+        return purge(self.home.open_existing(), numbers, everything)
 
     def compare(
         self,
@@ -625,6 +649,21 @@ class Atlas:
             notes += session.notes
         return notes
 
+    def _after_change(self, collection: str, lines: list[str]) -> Result:
+        """Rank a collection whose runs were changed outside a run, and tell Dagster of them."""
+        from .defs.mirror import mirror_counts
+        from .defs.rankings.assets import PROMPT
+        from .result import Result
+        from .runtime.progress import announce
+
+        try:
+            notes = self.refresh([collection], assets=["data_checks", *PROMPT])
+        except BaseException:
+            announce(*lines)
+            raise
+        mirror_counts(self.home, [collection])
+        return Result("\n".join([*lines, *notes]))
+
     def _open_with(self, collections: Sequence[str]) -> Warehouse:
         """Open the warehouse, after loading any of these collections that is shipped and absent."""
         from ..models.reference import shipped_among
@@ -687,11 +726,11 @@ def _launch_if_outdated(
     session: Session, names: set[str], config: AssetConfig | None = None
 ) -> None:
     """Dagster is imported only if there is work, or a setting for it."""
-    from .defs.graph import outdated
+    from .defs.graph import has_work
 
     with session.warehouse.reading():
-        has_work = config or any(outdated(session, names))
-    if has_work:
+        is_due = config or has_work(session, names)
+    if is_due:
         from .defs.launch import launch
 
         launch(session, names, config)

@@ -1,12 +1,15 @@
 """Everything that Dagster shows and runs."""
 
+import itertools
 import re
 from pathlib import Path
 
 import dagster as dg
 
+from ..data import STUDIES
 from .defs.ingest.jobs import INBOX_JOB, daily_refresh, inbox_sensor, no_drop_is_refused
-from .defs.launch import STUDY_ASSETS, asset_definitions
+from .defs.launch import asset_definitions
+from .defs.watch.jobs import EVERYTHING, STUDY_JOB, recovery_sensor, state_sensor
 from .home import Home
 from .runtime.dagster_asset import PARTITION_TAG
 from .runtime.resources import STUDY_TAG, atlas
@@ -15,15 +18,12 @@ from .study import available_studies, study_name
 
 def build_definitions(home: Home) -> dg.Definitions:
     """Gather the assets, with a job for each study that the home can run by name."""
-    studies = {
-        re.sub(r"\W", "_", f"study_{stem}", flags=re.ASCII): file
-        for stem, file in available_studies(home).items()
-    }
+    studies = [_study_job(name, file) for name, file in _job_names(home).items()]
     return dg.Definitions(
         assets=asset_definitions(),
         asset_checks=[no_drop_is_refused],
-        jobs=[*(_study_job(name, file) for name, file in studies.items()), INBOX_JOB],
-        sensors=[inbox_sensor],
+        jobs=[*studies, STUDY_JOB, INBOX_JOB],
+        sensors=[inbox_sensor, state_sensor, recovery_sensor],
         schedules=[daily_refresh],
         resources={"atlas": atlas},
         # A process per step would cost seconds each; the assets run their own workers.
@@ -31,10 +31,26 @@ def build_definitions(home: Home) -> dg.Definitions:
     )
 
 
+def _job_names(home: Home) -> dict[str, Path]:
+    """Where two files would give one name, as `a_b` and `a-b` do, the second gets a number."""
+    files, jobs = available_studies(home), {}
+    for stem in sorted(
+        files, key=lambda stem: (files[stem].parent != STUDIES, _safe(stem) != stem)
+    ):
+        numbered = (f"study_{_safe(stem)}_{number}" for number in itertools.count(2))
+        names = itertools.chain([f"study_{_safe(stem)}"], numbered)
+        jobs[next(name for name in names if name not in jobs)] = files[stem]
+    return jobs
+
+
+def _safe(stem: str) -> str:
+    return re.sub(r"\W", "_", stem, flags=re.ASCII)
+
+
 def _study_job(name: str, file: Path):  # noqa: ANN202 (Dagster keeps the type private)
     return dg.define_asset_job(
         name,
-        STUDY_ASSETS,
+        EVERYTHING,
         tags={STUDY_TAG: file.stem, PARTITION_TAG: study_name(file)},
         description=f"Materialise the study `{file.stem}`, whichever partition is chosen.",
     )

@@ -39,6 +39,10 @@ class Home:
         return self.root / "inbox"
 
     @property
+    def arrivals(self) -> Path:
+        return self.root / "arrivals.json"
+
+    @property
     def report(self) -> Path:
         return self.root / "report"
 

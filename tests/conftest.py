@@ -16,6 +16,7 @@ import pytest
 from cecatlas.analytics.performance.results import Results
 from cecatlas.models.tables import all_tables
 from cecatlas.orchestration.home import Home
+from server import Server
 
 SHARED = Path(__file__).parents[2] / "shared"
 # `make test` gives each folder to one worker, in this order, so that a folder's fixtures are built
@@ -32,6 +33,8 @@ FIRST_FOLDERS = [
     "selection",
     "trust",
 ]
+# These tables tell how a home came by its rows.
+HISTORY = ("changes", "changed_results", "ranking_history")
 END_TO_END_FIXTURES = {"browser", "cli", "make_cli", "run_study", "serve_ui", "shared"}
 END_TO_END_FILES = re.compile("assets|command")
 
@@ -215,6 +218,7 @@ def contents():
             return {
                 name: warehouse.read(query.format(name)).row(0)
                 for name in (table.__tablename__ for table in all_tables())
+                if name not in HISTORY
             }
 
     return read
@@ -239,28 +243,43 @@ def browser():
 
 @pytest.fixture(scope="session")
 def serve_ui():
-    """Run `cecatlas dev` on a home and a free port, and yield the port."""
+    """Run `cecatlas dev`, or a plain `dagster dev`, on a home and a free port."""
 
     @contextmanager
-    def serve(home):
+    def serve(home, plain=False):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         log = home.root.parent / "dev.log"
         with log.open("w") as output:
-            server = CommandLine(home).start(
-                "dev", "--port", port, stdout=output, stderr=output, start_new_session=True
-            )
+            options = {"stdout": output, "stderr": output, "start_new_session": True}
+            if plain:
+                process = start_plain_dagster(home, port, options)
+            else:
+                process = CommandLine(home).start("dev", "--port", port, **options)
         try:
-            yield port
+            server = Server(home, port, process)
+            server.ask("{ version }")
+            yield server
         finally:
-            server.terminate()
+            process.terminate()
             with suppress(subprocess.TimeoutExpired):
-                server.wait(60)
+                process.wait(60)
             with suppress(ProcessLookupError):
-                os.killpg(server.pid, signal.SIGKILL)
+                os.killpg(process.pid, signal.SIGKILL)
             print(log.read_text())
 
     return serve
+
+
+def start_plain_dagster(home, port, options):
+    """Start it beside the checkout's own settings, with no variable that names a folder."""
+    for name in ("dagster.yaml", "workspace.yaml"):
+        shutil.copy(Path(__file__).parents[1] / name, home.root.parent)
+    environment = {
+        k: v for k, v in os.environ.items() if k not in ("DAGSTER_HOME", "CECATLAS_HOME")
+    }
+    command = [Path(sys.executable).with_name("dagster"), "dev", "--port", str(port)]
+    return subprocess.Popen(command, cwd=home.root.parent, env=environment, **options)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Replacing a file in one step, so that a reader sees the old content or the new, never a part."""
+"""Replacing a file in one step, so that nobody reads a part of it, and naming a file."""
 
 import os
 import shutil
@@ -30,3 +30,8 @@ def atomic_replace(path: Path, temporary: Path | None = None) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def printable(name: str) -> str:
+    """Write the bytes of a file's name that are not UTF-8 as escapes, so that it can be stored."""
+    return os.fsencode(name).decode("utf-8", "backslashreplace")

@@ -20,3 +20,8 @@ def listing(names: Iterable[str], most: int = 5) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def size_text(size: int) -> str:
+    """Write a number of bytes as `12 kB` or `3.4 MB`."""
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(1, round(size / 1e3))} kB"

@@ -20,13 +20,13 @@ class Origin:
     Attributes:
         kind: Whether they were run in this home, shipped with the package, or read from files.
         method: The built-in optimiser that made them, if one did.
-        seed: The seed from which those of the runs derive.
+        seeds: The seeds from which those of the runs derive.
         options: Parameters that were set by hand.
     """
 
     kind: Literal["run", "shipped", "files"]
     method: str | None = None
-    seed: int | None = None
+    seeds: Sequence[int] = ()
     options: Mapping[str, object] = field(default_factory=dict)
 
 

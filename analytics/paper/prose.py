@@ -97,7 +97,7 @@ def _algorithms(comparison: Comparison, citations: Citations) -> Iterable[str]:
             + citations.cite(algorithm_key(origin.method or name * (kind == "files")))
             for name, origin in zip(names, origins, strict=True)
         ]
-        seeds = listing(sorted({str(origin.seed) for origin in origins if origin.seed is not None}))
+        seeds = listing(map(str, sorted({seed for each in origins for seed in each.seeds})), _ALL)
         yield _SOURCES[kind].format(
             names=listing(cited, _ALL),
             version=version("cecatlas"),

@@ -11,7 +11,7 @@ from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
 from ...transforms.suites.patterns import Pattern
 from ...transforms.wording import counted, listing
-from .loading import load_labels, load_results, load_settings
+from .loading import load_results, load_settings
 from .pooling import pool_instances
 from .results import PAIR, Results
 
@@ -19,6 +19,10 @@ _RUNS = """
 SELECT collection, algorithm, problem, run, source_hash, budget, error, value,
     dimension, official_budget
 FROM runs LEFT JOIN problems USING (problem) WHERE list_contains(?, collection)
+"""
+_ENTRANTS = """
+SELECT collection, algorithm, label, optimizer, versions FROM entrants
+WHERE list_contains(?, collection) ORDER BY algorithm
 """
 _BUDGETS = """
 SELECT collection, string_agg(DISTINCT label, '/' ORDER BY label)
@@ -61,23 +65,26 @@ class Field:
         with warehouse.reading():
             for name in collections:
                 load_settings(warehouse, name)  # Refuses an unknown collection.
-            labels = {name: load_labels(warehouse, name) for name in collections}
+            entrants = warehouse.read(_ENTRANTS, [list(collections)])
             parts = {
                 n: load_results(warehouse, n, checkpoints, for_scores, pooled=False)
                 for n in collections
             }
-            remarks, budgets = [], {}
+            remarks, budgets = _mixed_versions(entrants), {}
             if len(parts) > 1:
                 runs = warehouse.read(_RUNS, [list(parts)])
-                remarks = _drop_repeated_runs(runs, parts)
+                remarks += _drop_repeated_runs(runs, parts)
                 budgets = dict(evaluate(_BUDGETS, runs=runs).rows())
+        labels = {
+            n: dict(entrants.filter(collection=n)["algorithm", "label"].rows()) for n in parts
+        }
         parts = {name: pool_instances(part) for name, part in parts.items()}
         if not any(part.algorithms for part in parts.values()):
             raise InputError("There are no results to compare. Add some with `cecatlas ingest`.")
         if len(parts) == 1:
             ((name, part),) = parts.items()
-            return cls(part, labels[name], {each: (name, each) for each in labels[name]})
-        named, shown, sources = _entrant_names(parts, labels), {}, {}
+            return cls(part, labels[name], {each: (name, each) for each in labels[name]}, remarks)
+        named, shown, sources = _entrant_names(parts, entrants), {}, {}
         for collection, algorithm, name in named.iter_rows():
             shown.setdefault(name, labels[collection][algorithm] + name.removeprefix(algorithm))
             sources.setdefault(name, (collection, algorithm))
@@ -134,6 +141,15 @@ class Field:
         return replace(self, results=results, labels=labels)
 
 
+def _mixed_versions(entrants: pl.DataFrame) -> list[str]:
+    mixed = entrants.filter(pl.col("versions") > 1)["label", "collection", "versions"]
+    return [
+        f"Caution: an earlier release stored runs of {count} versions of {label} in {collection}, "
+        "and they are ranked as one. Run it again, and only today's version stays."
+        for label, collection, count in mixed.rows()
+    ]
+
+
 def _drop_repeated_runs(stored: pl.DataFrame, parts: dict[str, Results]) -> list[str]:
     repeated = evaluate(_REPEATED, runs=stored)
     for (name,), own in repeated.partition_by("collection", as_dict=True).items():
@@ -145,17 +161,12 @@ def _drop_repeated_runs(stored: pl.DataFrame, parts: dict[str, Results]) -> list
     )
 
 
-def _entrant_names(parts: dict[str, Results], labels: dict[str, dict[str, str]]) -> pl.DataFrame:
+def _entrant_names(parts: dict[str, Results], entrants: pl.DataFrame) -> pl.DataFrame:
     entries = pl.concat(
         pl.concat([part.runs.select(PAIR), part.summaries.select(PAIR)])
         .unique()
-        .with_columns(
-            field=0,
-            collection=pl.lit(name),
-            position=position,
-            label=pl.col("algorithm").replace(labels[name]),
-        )
+        .with_columns(field=0, collection=pl.lit(name), position=position)
         for position, (name, part) in enumerate(parts.items())
-    )
+    ).join(entrants, on=["collection", "algorithm"])
     names = evaluate("SELECT * EXCLUDE (field) FROM entrant_names(entries)", entries=entries)
     return names.sort(pl.col("collection").cast(pl.Enum(list(parts))), "algorithm")

@@ -104,6 +104,17 @@ class Results:
         kept = pl.col("run") <= last
         return self._changed(lambda rows: rows.filter(kept) if "run" in rows.columns else rows)
 
+    def renumbered(self, runs: pl.DataFrame) -> Self:
+        """Keep only the runs with these `algorithm`, `problem` and `run`, under their `number`."""
+
+        def chosen(rows: pl.DataFrame) -> pl.DataFrame:
+            if "run" not in rows.columns:
+                return rows.clear()
+            joined = rows.join(runs, on=[*PAIR, "run"], maintain_order="left")
+            return joined.with_columns(run="number").drop("number")
+
+        return self._changed(chosen)
+
     def renamed(self, names: Mapping[str, str]) -> Self:
         """Give algorithms other names."""
         return self._changed(lambda rows: rows.with_columns(pl.col("algorithm").replace(names)))

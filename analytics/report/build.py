@@ -31,6 +31,7 @@ WITH inputs AS (
     UNION ALL SELECT study, hash(definition) FROM studies
     UNION ALL SELECT collection, hash(data_checks) FROM data_checks
     UNION ALL SELECT collection, hash(source_files) FROM source_files
+    UNION ALL SELECT collection, hash(changes) FROM changes
 )
 SELECT kind, name, sum(row_hash)::VARCHAR FROM (
     SELECT DISTINCT 'study' AS kind, study AS name FROM instances
@@ -152,7 +153,8 @@ def _code_fingerprint() -> str:
     here = Path(__file__).parent
     files = [path for path in here.rglob("*") if path.suffix in (".py", ".jinja", ".css", ".js")]
     files += map(
-        here.parent.joinpath, ("findings.py", "performance/verdict.py", "audit/wording.py")
+        here.parent.joinpath,
+        ("findings.py", "history.py", "performance/verdict.py", "audit/wording.py"),
     )
     code = b"".join(path.read_bytes() for path in sorted(files))
     return fingerprint(hashlib.sha256(code).hexdigest(), _vega_name())

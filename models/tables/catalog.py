@@ -66,11 +66,14 @@ class Problem(Table, table=True):
 
 
 class Algorithm(Table, table=True):
-    """One row per optimiser that a study can run. Entrants read from files have no row."""
+    """One row per built-in optimiser and label of a study. Entrants read from files have no row.
+
+    The view `entrants` says what a label stands for in each collection.
+    """
 
     __tablename__ = "algorithms"
 
-    algorithm: str = key("The optimiser's name, or `module:function` for a user's own.")
+    algorithm: str = key("The optimiser's name, a label, or `module:function` for a user's own.")
     family: str = column("Its family, such as DE or PSO.")
     implementation: str = column("Whose code runs it.")
     source: str = column("The publication that describes it.")

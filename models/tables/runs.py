@@ -40,6 +40,14 @@ class Run(Table, table=True):
     source: str | None = column("The file that it was read from.")
     source_hash: str | None = column("That file's SHA-256, or a hash of a study run's definition.")
     algorithm_version: int | None = column("The version of the optimiser that made a study's run.")
+    method: str | None = column(
+        "The optimiser behind the label of a study's run: a built-in name, or `file.py:function`."
+    )
+    options: str | None = column("The parameters that the study gave it, as JSON.")
+    study_seed: int | None = column("The study's seed, from which `seed` derives.", BIGINT)
+    source_run: str | None = column(
+        "What tells it from the runs in other files, such as its number or seed there."
+    )
 
 
 class Checkpoint(Table, table=True):

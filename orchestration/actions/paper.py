@@ -1,6 +1,8 @@
 """Gathering what a paper's comparison section says of where its results come from."""
 
+import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -22,8 +24,12 @@ from ...transforms.optimizers.user import unattended
 from ...transforms.suites import all_suites
 from ..runtime.progress import announce
 from ..study import Study
-from ..study.variants import Entry
+from ..study.variants import Entry, method_name
 from .submit import stored_study
+
+_MADE_BY = """
+SELECT method, options, study_seeds FROM entrants WHERE collection = ? AND algorithm = ?
+"""
 
 
 class Paper:
@@ -41,23 +47,28 @@ class Paper:
         self.origins: dict[str, Origin] = {}
         self.entries: dict[str, tuple[Study, Entry]] = {}
 
-    def add_algorithm(self, name: str, algorithm: str, study: Study | None) -> None:
+    def add_algorithm(
+        self, warehouse: Warehouse, name: str, algorithm: str, study: Study | None
+    ) -> None:
         """Record where an algorithm comes from: from a study that calls it so, or from files."""
         if study is None:
             self.origins[name] = Origin("files")
             return
         entries = {e.label: e for e in study.algorithms.entries()} if study.algorithms else {}
-        # A benchmark's collection also keeps the runs of earlier ones, whose entries are gone.
+        # The runs say what made them, since the study may have changed or had them restored.
+        method, options, seeds = warehouse.read(_MADE_BY, [study.name, algorithm]).row(0)
         entry = entries.get(algorithm, Entry(algorithm, algorithm, {}))
+        if method and method != method_name(entry.algorithm):
+            entry, entries = Entry(algorithm, method, {}), {}
+        entry = replace(entry, options=json.loads(options)) if options else entry
         kind = "shipped" if study.name.startswith(PREFIX) else "run"
-        method = entry.algorithm if entry.algorithm in ALGORITHMS else None
-        seed = study.seed if algorithm in entries else None
-        self.origins[name] = Origin(kind, method, seed, entry.options)
-        if kind == "run" and (method or algorithm in entries):
+        built_in = entry.algorithm if entry.algorithm in ALGORITHMS else None
+        self.origins[name] = Origin(kind, built_in, seeds, entry.options)
+        if kind == "run" and (built_in or algorithm in entries):
             self.entries[name] = study, entry
 
     def add_shipped(self, name: str, algorithm: str, seed: int) -> None:
-        self.origins[name] = Origin("shipped", algorithm, seed)
+        self.origins[name] = Origin("shipped", algorithm, [seed])
 
     def write_field(
         self, warehouse: Warehouse, field: Field, analysis: Analysis, focus: str
@@ -65,7 +76,7 @@ class Paper:
         """Write the section of a field that comes from stored collections."""
         study_of = cache(partial(stored_study, warehouse))
         for name, (collection, algorithm) in field.sources.items():
-            self.add_algorithm(name, algorithm, study_of(collection))
+            self.add_algorithm(warehouse, name, algorithm, study_of(collection))
         collection, algorithm = field.sources[focus]
         remarks = centre_bias_lines(load_centre_bias(warehouse, collection, [algorithm]))
         return self.write(analysis, field.labels, focus, [*field.remarks, *remarks])

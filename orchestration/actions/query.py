@@ -1,7 +1,9 @@
 """`sql`: a user's query, on the warehouse and on the shipped data."""
 
 import re
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import duckdb
@@ -9,6 +11,8 @@ import polars as pl
 
 from ... import sql
 from ...models import memory, reference
+from ...models.change import Cause
+from ...models.history import recording
 from ...models.memory import Parameters
 from ...models.units import waiting
 from ...models.warehouse import Warehouse
@@ -22,6 +26,7 @@ _WITHOUT_CURVES = """
 SELECT scope FROM units WHERE stage = 'ranks'
 EXCEPT SELECT scope FROM units WHERE stage = 'curves' ORDER BY 1
 """
+_WRITES = ("insert", "update", "delete", "truncate", "merge", "copy", "replace")
 _OWN_SCHEMA = "FROM duckdb_schemas() WHERE lower(schema_name) = 'reference'"
 
 
@@ -33,7 +38,7 @@ def answer(
         warehouse = home.open_existing()
         opened = warehouse.writing() if write else warehouse.reading()
     else:
-        opened = memory.connect()
+        warehouse, opened = None, memory.connect()
     with opened as connection:
         try:
             words = _words(connection, query)
@@ -43,8 +48,9 @@ def answer(
                 reference.attach(connection, words & views or views)
             for name, frame in frames.items():
                 connection.register(name, frame)
-            rows = connection.sql(query, params=parameters)
-            return pl.DataFrame() if rows is None else rows.pl()
+            with _recorded(warehouse, query) if warehouse and write else nullcontext():
+                rows = connection.sql(query, params=parameters)
+                return pl.DataFrame() if rows is None else rows.pl()
         except duckdb.Error as error:
             if isinstance(error, duckdb.CatalogException) and not home.database.exists():
                 raise InputError(
@@ -52,6 +58,24 @@ def answer(
                 ) from None
             hint = " Add --write, or write=True, to change the warehouse."
             raise InputError(f"{error}{hint if 'read-only mode' in str(error) else ''}") from None
+
+
+@contextmanager
+def _recorded(warehouse: Warehouse, query: str) -> Iterator[None]:
+    """Put what a statement does to runs and summaries into the history, like any other write."""
+    words = set(re.findall(r"\w+", query.lower()))
+    if words.isdisjoint(_WRITES) or words.isdisjoint(("runs", "checkpoints", "summaries")):
+        yield
+        return
+    from ..defs.results import losses
+    from ..runtime.progress import announce
+
+    cause = Cause(f"sql {textwrap.shorten(query, 80)}")
+    with warehouse.writing() as connection:
+        transaction = nullcontext() if "begin" in words else warehouse.transaction(connection)
+        with transaction, recording(connection, warehouse.path, cause, None):
+            yield
+        announce(*losses(warehouse, cause))
 
 
 def unready(warehouse: Warehouse, query: str) -> tuple[list[str], dict[str, list[str]]]:

@@ -2,13 +2,13 @@
 
 import importlib
 import pkgutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cache
 from graphlib import TopologicalSorter
 
 from ...transforms.errors import InputError
 from .. import defs
-from ..runtime.asset import ASSETS, Asset, Work
+from ..runtime.asset import ASSETS, Asset
 from ..runtime.session import Session
 from ..runtime.step import Step
 
@@ -22,7 +22,7 @@ _OF_COLLECTIONS = ("ingest.assets", "rankings.assets", "rankings.audit", "select
 def all_assets() -> dict[str, type[Asset]]:
     """Return the assets by name, each after those that it reads. Dagster is not imported."""
     for module in pkgutil.walk_packages(defs.__path__, f"{defs.__name__}."):
-        if not module.name.endswith((".jobs", ".launch")):
+        if not module.name.endswith((".jobs", ".launch", ".mirror", ".partitions")):
             importlib.import_module(module.name)
     # The report follows everything, so a new asset need not be named there.
     ASSETS["report"].deps = sorted(set(ASSETS) - {"report"})
@@ -56,12 +56,7 @@ def analyses_behind(*names: str) -> set[str]:
     return own.union(*(analyses_behind(*known[name].deps) for name in own - {"ranks"}))
 
 
-def outdated(session: Session, names: Collection[str]) -> Iterator[tuple[str, Work]]:
-    """Yield those of the assets that have work to do, but not what merely follows them."""
-    behind = set()
-    for name, asset in assets_with(names).items():
-        if behind.intersection(asset.deps):
-            behind.add(name)
-        elif name in names and (work := asset(Step(session)).plan()):
-            behind.add(name)
-            yield name, work
+def has_work(session: Session, names: Collection[str]) -> bool:
+    """Whether any of these assets has something to do."""
+    assets = (asset for name, asset in assets_with(names).items() if name in names)
+    return any(asset(Step(session)).plan() for asset in assets)

@@ -4,12 +4,15 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
 from functools import cache
 from typing import Any
+from uuid import uuid4
 
 import dagster as dg
 
 from ..runtime.asset import Asset
-from ..runtime.dagster_asset import ALL, PARTITION_TAG, dagster_asset, partitions, selected_names
+from ..runtime.dagster_asset import ALL, PARTITION_TAG, dagster_asset, source_spec
 from ..runtime.dagster_home import open_instance
+from ..runtime.failures import COMMAND_JOB
+from ..runtime.liveness import alive
 from ..runtime.refresh import in_one_connection
 from ..runtime.resources import STUDY_TAG, add_partitions
 from ..runtime.session import Session
@@ -22,14 +25,24 @@ STUDY_ASSETS = dg.AssetSelection.all() - dg.AssetSelection.groups("ingest")
 AssetConfig = Mapping[str, Mapping[str, Any]]
 
 
-def asset_definitions(names: Collection[str] | None = None) -> list[dg.AssetsDefinition]:
-    """Return the declared assets as Dagster's: all, or at least those that are named."""
-    return list(map(_definition, (all_assets() if names is None else assets_with(names)).values()))
+def asset_definitions(
+    names: Collection[str] | None = None,
+) -> list[dg.AssetsDefinition | dg.AssetSpec]:
+    """Return the declared assets as Dagster's, with their sources: all, or at least those named."""
+    assets = (all_assets() if names is None else assets_with(names)).values()
+    return [*map(_definition, assets), *map(source_spec, assets)]
 
 
 @cache
 def _definition(asset: type[Asset]) -> dg.AssetsDefinition:
-    return dagster_asset(asset, _relaunch)
+    return dagster_asset(asset, _check_name)
+
+
+def _check_name(session: Session) -> None:
+    if session.given_study:
+        from .runs.ownership import require_own_name  # It imports the optimisers.
+
+        require_own_name(session)
 
 
 def launch(
@@ -50,7 +63,7 @@ def launch(
     with open_instance(session.home) as instance, ExitStack() as held:
         if is_brief and not isinstance(assets, dg.AssetSelection):
             held.enter_context(in_one_connection(session, assets))
-        _execute(session, assets, config or {}, instance, "command_line")
+        _execute(session, assets, config or {}, instance)
 
 
 def _execute(
@@ -58,12 +71,11 @@ def _execute(
     assets: Iterable[str] | dg.AssetSelection,
     config: AssetConfig,
     instance: dg.DagsterInstance,
-    job_name: str,
 ) -> None:
     chosen = assets if isinstance(assets, dg.AssetSelection) else sorted(assets)
     definitions = dg.Definitions(
         assets=asset_definitions(chosen if isinstance(chosen, list) else None),
-        jobs=[dg.define_asset_job(job_name, chosen)],
+        jobs=[dg.define_asset_job(COMMAND_JOB, chosen)],
         resources={"atlas": dg.ResourceDefinition.hardcoded_resource(session)},
     )
     run_config = {
@@ -74,23 +86,6 @@ def _execute(
     if study := session.given_study:
         tags[STUDY_TAG] = str(study.origin) if study.origin.is_file() else study.name
     add_partitions(instance, [tags[PARTITION_TAG]])
-    definitions.resolve_job_def(job_name).execute_in_process(run_config, instance, tags=tags)
-
-
-def _relaunch(context: dg.AssetExecutionContext, session: Session) -> None:
-    """Do a run's work in runs of its own, since Dagster credits a step to the run's partition.
-
-    That is needed when a study's job is launched for another partition, and for a range of them.
-    """
-    study = session.given_study
-    config: Any = context.run.run_config.get("ops", {})
-    settings = {name: given.get("config", {}) for name, given in config.items()}
-    for subject in [study.name] if study else partitions(context):
-        context.log.info(f"Materialising `{subject}` in a run of its own partition.")
-        own = Session(session.home, None if subject == ALL else subject, study, session.workers)
-        _execute(own, selected_names(context), settings, context.instance, _job_name(context))
-
-
-def _job_name(context: dg.AssetExecutionContext) -> str:
-    """Name a run after the job that it stands in for. Dagster keeps names with `__` to itself."""
-    return context.job_name.lstrip("_")
+    job, run_id = definitions.resolve_job_def(COMMAND_JOB), str(uuid4())
+    with alive(session.home, run_id):
+        job.execute_in_process(run_config, instance, run_id=run_id, tags=tags)

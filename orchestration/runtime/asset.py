@@ -65,6 +65,10 @@ class Asset:
         only: Column values that mark its rows in a table that it shares with another asset.
         version: Set by an asset whose results take hours, so that no edit costs a user those. Its
             `units` then give finished fingerprints, which hold the versions that they depend on.
+        reads_rows: Whether its units follow from the rows of its `deps`, and not from their units
+            or the study. It is then taken to be out of date whenever one of them is.
+        is_shared: Whether studies or collections share its rows. What others have left there does
+            not make it out of date.
         Config: The settings that a launch may give it.
     """
 
@@ -75,6 +79,8 @@ class Asset:
     keys: ClassVar[Sequence[str]] = ()
     only: ClassVar[Scope] = {}
     version: ClassVar[str | None] = None
+    reads_rows: ClassVar[bool] = False
+    is_shared: ClassVar[bool] = False
     Config: ClassVar[type[BaseModel] | None] = None
 
     def __init_subclass__(cls) -> None:
@@ -117,6 +123,18 @@ class Asset:
     def prepare(self) -> None:
         """Start, at the beginning of a run, what can be done beside the assets before this one."""
 
+    def write(self, *changes: Change) -> None:
+        """Store changes in one transaction."""
+        self.warehouse.write(*changes)
+
+    def outcome(self) -> list[str]:
+        """What the user must know of the writes of this run, even if it was stopped."""
+        return []
+
+    def metadata(self) -> dict[str, str]:
+        """What Dagster shows beside the row counts."""
+        return {}
+
     def clean_up(self) -> None:
         """Remove what no unit needs any more."""
 
@@ -149,6 +167,8 @@ class Asset:
 
     def stored(self, asset: str | None = None) -> dict[Key, str]:
         """The fingerprints of this scope's stored units: the asset's own, or another's."""
+        if asset in self.step.session.foreseen:
+            return dict(self.step.session.foreseen[asset])
         return stored_units(self.warehouse, asset or self.name, self.scope)
 
     def plan(self) -> Work:

@@ -2,15 +2,17 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import dagster as dg
+import sqlalchemy as sa
 from pydantic import BaseModel, create_model
 
 from ...models.declarations import declarations
 from ...models.errors import CheckError
 from .asset import ASSETS, Asset
+from .provenance import SOURCE_GROUP, observe, provenance_tags, source_of
 from .refresh import State, inspect_rows, refresh
 from .session import Session
 from .step import Step
@@ -24,21 +26,21 @@ CHECK_NAME = "integrity"
 
 warnings.filterwarnings("ignore", "Specifying a partitions_def on an Asset", dg.PreviewWarning)
 
-#: Takes over a run whose partitions are not the session's own.
-Relaunch = Callable[[dg.AssetExecutionContext, Session], None]
+#: Called once, before a run's first step.
+Opening = Callable[[Session], None]
 
 
-def dagster_asset(declared: type[Asset], relaunch: Relaunch) -> dg.AssetsDefinition:
+def dagster_asset(declared: type[Asset], opening: Opening) -> dg.AssetsDefinition:
     """Make Dagster's definition of an asset."""
     name, tables = declared.name, declared.tables
     spec = dg.AssetSpec(
         name,
-        deps=declared.deps,
+        deps=[*declared.deps, source_of(name)],
         description=inspect.getdoc(declared),
         group_name=declared.group,
         code_version=declared.code_version(),
         kinds={"duckdb"},
-        metadata={"dagster/column_schema": _schema(tables[0])} if tables else None,
+        metadata=_schemas(tables),
         partitions_def=SUBJECTS,
         skippable=True,
     )
@@ -52,25 +54,43 @@ def dagster_asset(declared: type[Asset], relaunch: Relaunch) -> dg.AssetsDefinit
         can_subset=True,
     )
     def materialize(context: dg.AssetExecutionContext) -> Iterator[Any]:
-        session: Session = context.resources.atlas
-        is_first, session.started = not session.started, True
-        if partitions(context) != [session.subject or ALL]:
-            if is_first:
-                relaunch(context, session)
-            return
-        if is_first:
-            for each in selected_names(context):
-                ASSETS[each](Step(session)).prepare()
-        config = context.op_execution_context.op_config or {}
-        yield from _events(context, declared(Step(session, config, context.log)))
+        config, states = context.op_execution_context.op_config or {}, {}
+        for partition in partitions(context):
+            session: Session = context.resources.atlas.of(None if partition == ALL else partition)
+            if not session.started:
+                opening(session)
+                session.started = True
+                for each in selected_names(context):
+                    ASSETS[each](Step(session, _config_of(context, each))).prepare()
+            states[partition] = _step(context, declared(Step(session, config, context.log)))
+        yield from _events(context, declared, states)
 
     return materialize
+
+
+def source_spec(declared: type[Asset]) -> dg.AssetSpec:
+    """Declare the observed source that says when an asset is out of date."""
+    return dg.AssetSpec(
+        source_of(declared.name),
+        description=f"What `{declared.name}` is computed from: the study's file and code, the "
+        "inbox, or other assets. A sensor observes when that has changed, and says how.",
+        group_name=SOURCE_GROUP,
+        partitions_def=SUBJECTS,
+    )
+
+
+def state_metadata(state: State) -> dict[str, Any]:
+    """Give an asset's row counts, and what else it says of its rows."""
+    metadata: dict[str, Any] = {k: dg.MetadataValue.text(v) for k, v in state.metadata.items()}
+    if state.counts:
+        metadata |= {"dagster/row_count": next(iter(state.counts.values())), "rows": state.counts}
+    return metadata
 
 
 def partitions(context: dg.AssetExecutionContext) -> list[str]:
     """Name the partitions that the run was launched for."""
     is_partitioned = context.has_partition_key or context.has_partition_key_range
-    return list(context.partition_keys) if is_partitioned else []
+    return list(context.partition_keys) if is_partitioned else [ALL]
 
 
 def selected_names(context: dg.AssetExecutionContext) -> list[str]:
@@ -78,26 +98,33 @@ def selected_names(context: dg.AssetExecutionContext) -> list[str]:
     return [key.to_user_string() for key in context.job_def.asset_layer.selected_asset_keys]
 
 
-def _events(context: dg.AssetExecutionContext, asset: Asset) -> Iterator[Any]:
+def _config_of(context: dg.AssetExecutionContext, name: str) -> dict[str, Any]:
+    ops: Any = context.run.run_config.get("ops") or {}
+    return ops.get(name, {}).get("config", {})
+
+
+def _step(context: dg.AssetExecutionContext, asset: Asset) -> State:
+    """Refresh an asset in one partition, or only check it."""
+    if not context.selected_asset_keys:
+        return inspect_rows(asset)
+    state, partition = refresh(asset), asset.step.session.subject or ALL
+    notes = {"notes": dg.MetadataValue.json(asset.step.notes)} if asset.step.notes else {}
+    context.add_asset_metadata(notes | state_metadata(state), asset.name, partition)
+    observe(context.instance, asset.name, partition, None)
+    return state
+
+
+def _events(
+    context: dg.AssetExecutionContext, declared: type[Asset], states: dict[str, State]
+) -> Iterator[Any]:
+    faults = [fault for state in states.values() for fault in state.faults]
     if context.selected_asset_keys:
-        state = refresh(asset)
-        version = dg.DataVersion(state.data_version)
-        yield dg.MaterializeResult(metadata=_metadata(asset, state), data_version=version)
-    else:
-        state = inspect_rows(asset)
+        version = dg.DataVersion("-".join(state.data_version for state in states.values()))
+        yield dg.MaterializeResult(data_version=version, tags=provenance_tags(declared))
     if context.selected_asset_check_keys:
-        yield dg.AssetCheckResult(passed=not state.faults, metadata={"faults": state.faults})
-    if state.faults:
-        raise CheckError(asset.name, state.faults[0])
-
-
-def _metadata(asset: Asset, state: State) -> dict[str, Any]:
-    metadata: dict[str, Any] = {}
-    if asset.step.notes:
-        metadata["notes"] = dg.MetadataValue.json(asset.step.notes)
-    if state.counts:
-        metadata |= {"dagster/row_count": next(iter(state.counts.values())), "rows": state.counts}
-    return metadata
+        yield dg.AssetCheckResult(passed=not faults, metadata={"faults": faults})
+    if faults:
+        raise CheckError(declared.name, faults[0])
 
 
 def _check_spec(declared: type[Asset]) -> dg.AssetCheckSpec:
@@ -116,6 +143,19 @@ def _config_schema(model: type[BaseModel]) -> Any:
     return create_model(model.__name__, __base__=dg.Config, **fields).to_fields_dict()
 
 
+def _schemas(tables: Sequence[str]) -> dict[str, dg.TableSchema]:
+    """The main table's columns go under Dagster's own key, and each other's under its name."""
+    keys = ["dagster/column_schema", *(f"table {name}" for name in tables[1:])]
+    return dict(zip(keys, map(_schema, tables), strict=False))
+
+
 def _schema(table: str) -> dg.TableSchema:
     columns = declarations()[table].__table__.columns
-    return dg.TableSchema([dg.TableColumn(c.name, str(c.type), c.comment) for c in columns])
+    return dg.TableSchema([dg.TableColumn(c.name, _type_name(c.type), c.comment) for c in columns])
+
+
+def _type_name(type_: sa.types.TypeEngine) -> str:
+    """Name a type as DuckDB does. Every real has 64 bits."""
+    if isinstance(type_, sa.ARRAY):
+        return _type_name(type_.item_type) + "[]" * (type_.dimensions or 1)
+    return {"FLOAT": "DOUBLE", "DATETIME": "TIMESTAMP"}.get(str(type_), str(type_))

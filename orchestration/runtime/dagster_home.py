@@ -1,7 +1,6 @@
 """Dagster's own state, which the command line and `cecatlas dev` share."""
 
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +11,6 @@ from filelock import FileLock
 from ...transforms.files import atomic_replace
 from ..home import Home
 from .event_log import OpenEventLog
-from .resources import add_partitions
 
 _INSTANCE_SETTINGS = """\
 telemetry:
@@ -43,18 +41,6 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         if not (home.dagster / "history").exists():
             _create_databases(home.dagster)
         return _with_open_log(home.dagster)
-
-
-def report_materializations(
-    instance: dg.DagsterInstance, counts: Sequence[tuple[str, str, int]]
-) -> None:
-    """Tell Dagster of rows that were stored outside a run: each asset, partition and row count."""
-    add_partitions(instance, [partition for _, partition, _ in counts])
-    for asset, partition, rows in counts:
-        event = dg.AssetMaterialization(
-            asset, "Copied from the package.", {"dagster/row_count": rows}, partition
-        )
-        instance.report_runless_asset_event(event)
 
 
 def _create_databases(folder: Path) -> None:

@@ -1,37 +1,94 @@
-"""The runs that Dagster has recorded as failed or unfinished."""
+"""The runs whose work is still undone. It is the rule by which Dagster marks a partition failed."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
 
 import dagster as dg
 
 from ..home import Home
 from .dagster_asset import PARTITION_TAG
 from .dagster_home import open_instance
-from .resources import STUDY_TAG
+from .liveness import is_dead
+from .provenance import last_materialization
+
+#: The job of the runs that commands make, and the module from which the UI's runs are loaded.
+COMMAND_JOB, LOCATION = "command_line", "cecatlas.orchestration.definitions"
+DIED = "Its process died before it had finished."
 
 _RECENT_RUNS = 200
+_EVENT = dg.DagsterEventType
+_INTERRUPTS = ("KeyboardInterrupt", "DagsterExecutionInterruptedError")
 
 
-def failed_runs(home: Home) -> Iterator[str]:
-    """Look at the latest run of each study, of each ingest and of each collection's analyses."""
+@dataclass(frozen=True)
+class Unfinished:
+    """A run that has not succeeded, with the assets that nothing has materialised since."""
+
+    run: dg.DagsterRun
+    assets: list[str]
+
+    @property
+    def partition(self) -> str:
+        return self.run.tags[PARTITION_TAG]
+
+
+def own_runs(instance: dg.DagsterInstance) -> list[dg.RunRecord]:
+    """List the recent runs of cecatlas, newest first. The instance may serve other projects too."""
+
+    def is_own(run: dg.DagsterRun) -> bool:
+        origin = run.remote_job_origin
+        return PARTITION_TAG in run.tags and (origin is None or origin.location_name == LOCATION)
+
+    return [
+        each for each in instance.get_run_records(limit=_RECENT_RUNS) if is_own(each.dagster_run)
+    ]
+
+
+def unfinished_runs(
+    instance: dg.DagsterInstance, partitions: Collection[str] | None = None
+) -> Iterator[Unfinished]:
+    """Yield each run that was the last to try some asset, in these partitions or in any."""
+    last_of, claimed = cache(partial(last_materialization, instance)), set()
+    for record in own_runs(instance):
+        run, created = record.dagster_run, record.create_timestamp.timestamp()
+        partition = run.tags[PARTITION_TAG]
+        if run.is_success or (partitions is not None and partition not in partitions):
+            continue
+        undone = []
+        for entry in instance.all_logs(run.run_id, _EVENT.ASSET_MATERIALIZATION_PLANNED):
+            key = entry.get_dagster_event().asset_key
+            unit = (key.to_user_string() if key else "", partition)
+            last = last_of(*unit)
+            if unit not in claimed and (
+                last is None or last.timestamp < max(created, entry.timestamp)
+            ):
+                undone.append(unit[0])
+            claimed.add(unit)
+        if undone:
+            yield Unfinished(run, undone)
+
+
+def error_of(instance: dg.DagsterInstance, run: dg.DagsterRun) -> str | None:
+    """Say what went wrong in a run, or return None if it was only stopped or killed."""
+    for entry in instance.all_logs(run.run_id, {_EVENT.STEP_FAILURE, _EVENT.RESOURCE_INIT_FAILURE}):
+        error = getattr(entry.get_dagster_event().event_specific_data, "error", None)
+        cause = error and (error.cause or error)
+        if cause and cause.cls_name not in _INTERRUPTS and "no_drop" not in (entry.step_key or ""):
+            message = re.sub(r"^cecatlas\.[\w.]+: ", "", cause.message.strip())
+            return f"`{entry.step_key or 'atlas'}` failed. {message}"
+    return None
+
+
+def failed_runs(home: Home) -> Iterator[tuple[str, bool]]:
+    """Describe each run that has left work undone, and say whether it is still going."""
     with open_instance(home) as instance:
-        latest: dict[tuple[object, ...], dg.DagsterRun] = {}
-        for run in instance.get_runs(limit=_RECENT_RUNS):
-            if subject := run.tags.get(PARTITION_TAG):
-                work = subject, STUDY_TAG in run.tags, repr(run.run_config.get("ops") or None)
-                latest.setdefault(work, run)
-        for (subject, *_), run in latest.items():
-            if why := _failure(instance, run):
-                yield f"{subject} (run {run.run_id[:8]}): {why}"
-
-
-def _failure(instance: dg.DagsterInstance, run: dg.DagsterRun) -> str | None:
-    if run.is_success:
-        return None
-    if not run.is_finished:
-        return "has not finished: it is still going, or it was killed."
-    for entry in instance.all_logs(run.run_id, dg.DagsterEventType.STEP_FAILURE):
-        error = entry.get_dagster_event().step_failure_data.error
-        if error:
-            return f"`{entry.step_key}` failed. {(error.cause or error).message.strip()}"
-    return "was stopped."
+        for each in unfinished_runs(instance):
+            name = f"{each.partition} (run {each.run.run_id[:8]})"
+            if each.run.is_finished:
+                yield f"{name}: {error_of(instance, each.run) or 'was stopped.'}", False
+            elif is_dead(instance, home, each.run):
+                yield f"{name}: has not finished: it was killed.", False
+            else:
+                yield name, True

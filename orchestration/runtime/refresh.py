@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
 from ...models.change import Change
-from ...models.errors import CheckError
+from ...models.errors import CheckError, WarehouseError
 from ...models.integrity import count_rows, find_faults
 from ...transforms.errors import InputError
 from ...transforms.references import shown, source_hash
@@ -31,11 +31,13 @@ class State:
         counts: Their number, by table.
         faults: What the checks found.
         data_version: A hash of all that they were computed from.
+        metadata: What else the asset says of them.
     """
 
     counts: dict[str, int]
     faults: list[str]
     data_version: str
+    metadata: dict[str, str]
 
 
 def refresh(asset: Asset) -> State:
@@ -47,25 +49,35 @@ def refresh(asset: Asset) -> State:
                 asset.step.note(*asset.remarks())
                 return inspect_rows(asset)
             _require_sound_inputs(asset)
-        _store(asset, work)
+        try:
+            _store(asset, work)
+        except BaseException:
+            with suppress(WarehouseError):
+                announce(*asset.outcome())
+            raise
         asset.clean_up()
-        asset.step.note(*asset.remarks())
+        asset.step.note(*asset.outcome(), *asset.remarks())
         return inspect_rows(asset)
 
 
 def inspect_rows(asset: Asset) -> State:
     """Count the asset's rows, and check their keys, their references and its own rule."""
-    warehouse, counts, faults = asset.warehouse, {}, []
+    warehouse, faults = asset.warehouse, []
     with warehouse.reading():
-        where = asset.where()
-        for table in asset.tables:
-            counts[table] = count = count_rows(warehouse, table, where)
+        where, counts = asset.where(), row_counts(asset)
+        for table, count in counts.items():
             faults += find_faults(warehouse, table, where, count)
         faults += asset.check()
-        version = asset.data_version()
+        state = State(counts, faults, asset.data_version(), asset.metadata())
     if not faults:
         asset.step.session.checked.add(asset.name)
-    return State(counts, faults, version)
+    return state
+
+
+def row_counts(asset: Asset) -> dict[str, int]:
+    """Count the asset's rows in its study or collection, by table."""
+    where = asset.where()
+    return {table: count_rows(asset.warehouse, table, where) for table in asset.tables}
 
 
 def _require_sound_inputs(asset: Asset) -> None:
@@ -81,7 +93,7 @@ def _store(asset: Asset, work: Work) -> None:
     session.load_own_suites()
     study = session.study if isinstance(asset, StudyAsset) else None
     sources = study.source_hashes() if study else {}
-    asset.warehouse.write(work.change, *map(asset.remove, work.unwanted))
+    asset.write(work.change, *map(asset.remove, work.unwanted))
     asset.step.log.info(f"Computing {counted(len(work.stale), 'unit')}.")
     with _writer(asset, len(work.stale)) as write:
         for key, rows in asset.compute(list(work.stale)):
@@ -108,7 +120,7 @@ def _writer(asset: Asset, total: int) -> Iterator[Callable[[Change], None]]:
     def flush() -> None:
         nonlocal held, stored, rows, flushed
         changes, held, rows = held, [], 0
-        asset.warehouse.write(*changes)
+        asset.write(*changes)
         stored, flushed = stored + len(changes), time.monotonic()
         if changes:
             asset.step.log.info(f"Stored {stored:,} of {counted(total, 'unit')}.")

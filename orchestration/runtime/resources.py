@@ -1,13 +1,16 @@
 """The one resource that every asset receives, and how a run's study is chosen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from typing import Any
 
 import dagster as dg
 from pydantic import Field
 
 from ..home import Home
 from .dagster_asset import ALL, PARTITION_TAG, SUBJECTS
+from .event_log import move_plans
+from .liveness import alive
 from .session import Session
 from .workers import Workers
 
@@ -29,20 +32,33 @@ class AtlasConfig(dg.Config):
 @dg.resource(config_schema=AtlasConfig.to_fields_dict())
 def atlas(context: dg.InitResourceContext) -> Iterator[Session]:
     """The home, the study and the workers of a run."""
-    from ..study import load_study
+    from ..study import load_study, name_of_study
 
     assert context.run and context.instance
     config, tags = AtlasConfig(**context.resource_config), context.run.tags
     home = Home.locate(config.home)
     reference = config.study or tags.get(STUDY_TAG)
-    study = load_study(reference, home) if reference else None
-    partition = tags.get(PARTITION_TAG)
-    subject = study.name if study else None if partition == ALL else partition
-    add_partitions(context.instance, [subject, partition])
-    with closing(Workers(config.workers, config.scheduler)) as workers:
-        yield Session(home, subject, study, workers)
+    if reference:
+        _move(context.instance, context.run, name_of_study(reference, home))
+    with alive(Home.locate(), context.run.run_id):
+        study = load_study(reference, home) if reference else None
+        partition = tags.get(PARTITION_TAG)
+        add_partitions(context.instance, [partition])
+        with closing(Workers(config.workers, config.scheduler)) as workers:
+            yield Session(home, None if partition == ALL else partition, study, workers)
 
 
-def add_partitions(instance: dg.DagsterInstance, names: list[str | None]) -> None:
+def _move(instance: dg.DagsterInstance, run: dg.DagsterRun, partition: str) -> None:
+    """Put a run into its study's partition, so that no other is credited or marked as failed."""
+    tags: Any = run.tags
+    ranges = [tags.pop(f"dagster/asset_partition_range_{end}", None) for end in ("start", "end")]
+    if tags.get(PARTITION_TAG) != partition or any(ranges):
+        add_partitions(instance, [partition])
+        tags[PARTITION_TAG] = partition  # The steps read it from this very object.
+        instance.add_run_tags(run.run_id, {PARTITION_TAG: partition})
+        move_plans(instance, run.run_id, partition)
+
+
+def add_partitions(instance: dg.DagsterInstance, names: Sequence[str | None]) -> None:
     """Make sure that Dagster knows these studies or collections."""
     instance.add_dynamic_partitions(str(SUBJECTS.name), list(dict.fromkeys(filter(None, names))))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ...models.units import FORCED
+from ...models.units import FORCED, Key
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
 from ..home import Home
@@ -31,7 +32,9 @@ class Session:
         checked: The assets whose checks have passed.
         analyses: The collection that was analysed last, which the next asset takes up.
         started: Whether a step has begun.
+        command: What the history calls the cause of a study's runs, if not the study.
         forced: Whether everything is to be computed here, even what is shipped.
+        foreseen: The units that some assets will have, while a state is worked out.
     """
 
     home: Home
@@ -43,7 +46,16 @@ class Session:
     checked: set[str] = field(default_factory=set)
     analyses: dict[Any, Any] = field(default_factory=dict)
     started: bool = False
+    command: str | None = None
     forced: bool = False
+    foreseen: dict[str, Mapping[Key, str]] = field(default_factory=dict)
+    _others: dict[str | None, Session] = field(default_factory=dict)
+
+    def of(self, subject: str | None) -> Session:
+        """Return this session or, in a run of several partitions, that of another subject."""
+        if subject != self.subject and subject not in self._others:
+            self._others[subject] = Session(self.home, subject, workers=self.workers)
+        return self._others.get(subject, self)
 
     def is_forced(self, stored: str | None) -> bool:
         """Whether a unit with this stored fingerprint must be computed, though it is shipped."""
@@ -58,14 +70,15 @@ class Session:
 
         return find_study(self.subject, self.home, self.warehouse)
 
-    @cached_property
+    @property
     def study_with_own_code(self) -> Study | None:
         """The study, unless loading it would fail, or bring no suite, function or feature set.
 
         A collection's analyses need no more of it, so they go on working when its files are gone.
         """
-        if self.given_study:
-            return self.given_study
+        # A run of the study itself has read it, and what is stored may be older or absent.
+        if self.given_study or "study" in vars(self):
+            return self.study
         if any(map(self._stored_settings.get, ("suites", "feature_sets", "functions"))):
             with suppress(InputError):
                 return self.study

@@ -1,6 +1,13 @@
 """Study files: what they may say, and how they are found, read and checked."""
 
-from .loading import available_studies, find_study, load_study, study_name, study_names
+from .loading import (
+    available_studies,
+    find_study,
+    load_study,
+    name_of_study,
+    study_name,
+    study_names,
+)
 from .sections import AlgorithmsSection, FunctionSection, LandscapesSection, Study
 
 __all__ = [
@@ -11,6 +18,7 @@ __all__ = [
     "available_studies",
     "find_study",
     "load_study",
+    "name_of_study",
     "study_name",
     "study_names",
 ]

@@ -39,6 +39,11 @@ def study_name(file: Path) -> str:
         return file.stem
 
 
+def name_of_study(reference: str, home: Home) -> str:
+    """Return the name that a study's rows would have, given its file or the file's name."""
+    return study_name(available_studies(home).get(reference, Path(reference).expanduser()))
+
+
 def study_names(home: Home) -> dict[str, Path]:
     """Map the names that the available studies give themselves to their files."""
     return {study_name(file): file for file in available_studies(home).values()}

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -73,6 +74,11 @@ def expand(
         raise InputError(f"there are parameters for {name!r}, which `algorithms` does not list.")
     _check_entries(entries)
     return entries
+
+
+def method_name(reference: str) -> str:
+    """Name an optimiser as `runs` does: without the folder, which may move."""
+    return Path(shown(reference)).name
 
 
 def _label(name: str) -> str:

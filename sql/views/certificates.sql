@@ -3,7 +3,7 @@
 CREATE OR REPLACE VIEW certificates AS
 SELECT
     collection,
-    algorithm,
+    runs.algorithm,
     if(
         bool_and(coalesce(algorithm_version, 1) = known.version),
         known.certificate,
@@ -11,6 +11,6 @@ SELECT
     ) AS certificate
 FROM runs
 JOIN collections USING (collection)
-JOIN algorithms AS known USING (algorithm)
+JOIN algorithms AS known ON known.algorithm = coalesce(method, runs.algorithm)
 WHERE origin = 'study' AND known.certificate IS NOT NULL
-GROUP BY collection, algorithm, known.certificate;
+GROUP BY collection, runs.algorithm, known.certificate;

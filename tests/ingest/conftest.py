@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from cecatlas.models.change import Cause
 from cecatlas.orchestration.defs.ingest.storing import dimension_first, storing
+from cecatlas.orchestration.defs.results import losses
 from cecatlas.transforms.readers import Options, read_results
 
 
@@ -28,8 +30,9 @@ def store(warehouse):
         known = dimension_first(warehouse, collection)
         reading = read_results(paths, suite, Options(**options), known)
         change, lines = storing(warehouse, reading, collection)
+        change.cause = Cause("ingest")
         warehouse.write(change)
-        return "\n".join(lines)
+        return "\n".join([*lines, *losses(warehouse, change.cause)])
 
     return run
 

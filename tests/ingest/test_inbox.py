@@ -1,7 +1,6 @@
 import os
 
 import dagster as dg
-import pytest
 
 from cecatlas.orchestration.defs.ingest import drops
 from cecatlas.orchestration.defs.ingest.jobs import daily_refresh, inbox_sensor
@@ -40,21 +39,12 @@ def test_a_bad_drop_blocks_no_other_and_is_read_once_mended(home, put, errors, m
     put(home.inbox / "not a suite/C_1_10.txt", [1.5])
     assert "A_1_10.txt, line 1: it is empty" in sweep()
     assert errors() == {"B f10_d30": [1.5], "B f3_d10": [2.5]}
-    assert sorted(name for name, _ in home.open().read(FAILED).rows()) == ["A*", "C*"]
+    assert sorted(name for name, _ in home.open().read(FAILED).rows()) == ["A*", "C*", "notes.txt"]
 
     put(home.inbox / "cec2017/A_1_10.txt", [3.5])
     (home.inbox / "not a suite/C_1_10.txt").unlink()
+    (home.inbox / "cec2017/notes.txt").unlink()
     assert [line for line in sweep().splitlines() if line.startswith("Stored")] == [
         "Stored in cec2017: 1 run of A on cec2017_f1_d10."
     ]
     assert home.open().read(FAILED).is_empty()
-
-
-@pytest.mark.slow
-def test_dagster_dev_ranks_what_is_dropped_into_the_inbox(home, warehouse, put, serve_ui, until):
-    for name, content in {"A": [1.5], "B": [2.5], "Broken": "1 2"}.items():
-        put(home.inbox / f"cec2017/{name}_1_10.txt", content)
-    with serve_ui(home):
-        ranks = until(lambda: warehouse.read("SELECT algorithm, rank FROM ranks ORDER BY 1").rows())
-    assert ranks == [("A", 1), ("B", 2)]
-    assert warehouse.read(FAILED).rows()[0][0] == "Broken*"

@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from cecatlas.orchestration.defs.ingest.storing import removing
+from cecatlas.orchestration.actions.removing import removing
 from cecatlas.transforms.errors import InputError
 
 TABLES = ("runs", "checkpoints", "summaries", "data_checks", "source_files", "collections")
@@ -24,7 +24,7 @@ def test_rows_carry_their_file_and_a_repeat_changes_none(tmp_path, put, store, w
 
 def test_a_corrected_file_replaces_its_runs_and_no_others(tmp_path, put, store, errors, warehouse):
     store(put(tmp_path / "A_1_10.txt", [1.5, 2.5]), put(tmp_path / "A_3_10.txt", [3.5]))
-    assert "Replaced earlier numbers by 1 run of A" in store(
+    assert "Replaced 2 runs of A on 1 problem, and stored 1 run." in store(
         put(tmp_path / "new/A_1_10.txt", [0.5])
     )
     assert errors() == {"A f1_d10": [0.5], "A f3_d10": [3.5]}
@@ -37,6 +37,22 @@ def test_a_corrected_table_withdraws_the_rows_that_it_lost(tmp_path, put, store,
         put(tmp_path / "t.csv", "alg,fid,dim,err\nA,1,10,1.5\n")
     )
     assert errors() == {"A f1_d10": [1.5]}
+
+
+def test_jobs_that_arrive_one_by_one_pool_and_a_correction_replaces_only_its_own(
+    tmp_path, put, store, errors
+):
+    def job(name, runs):
+        lines = "".join(f"A,1,10,{run},{error}\n" for run, error in runs.items())
+        return store(put(tmp_path / f"{name}.csv", f"alg,fid,dim,run,err\n{lines}"))
+
+    job("monday", {1: 1.5, 2: 2.5})
+    job("tuesday", {3: 3.5, 4: 4.5})
+    assert errors() == {"A f1_d10": [1.5, 2.5, 3.5, 4.5]}
+    job("overlap", {4: 4.5, 5: 5.5})
+    assert errors() == {"A f1_d10": [1.5, 2.5, 3.5, 4.5, 5.5]}
+    assert "Replaced 1 run of A" in job("fixed", {1: 1.5, 2: 0.25})
+    assert errors() == {"A f1_d10": [1.5, 0.25, 3.5, 4.5, 5.5]}
 
 
 def test_one_path_can_serve_for_one_algorithm_after_another(tmp_path, put, store, errors):
@@ -92,3 +108,10 @@ def test_removing_a_collection_leaves_the_others_as_they_were(tmp_path, put, sto
         removing(warehouse, "c", ["a"])
     warehouse.write(removing(warehouse, "c", []))
     assert everything(warehouse) == before
+
+
+def test_a_revision_whose_name_looks_like_a_runs_number_is_not_pooled(tmp_path, put, store, errors):
+    table = "alg,fid,dim,run,err\nA,1,10,1,1.5\nA,1,10,2,2.5\nB,1,10,1,{}\nB,1,10,2,4.5\n"
+    store(put(tmp_path / "results_R1.csv", table.format(9.5)))
+    assert "take the place of" in store(put(tmp_path / "results_R2.csv", table.format(3.5)))
+    assert errors() == {"A f1_d10": [1.5, 2.5], "B f1_d10": [3.5, 4.5]}

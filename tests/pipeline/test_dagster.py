@@ -7,6 +7,7 @@ from cecatlas import Atlas
 from cecatlas.orchestration.definitions import build_definitions
 from cecatlas.orchestration.defs.ingest import drops
 from cecatlas.orchestration.runtime import progress
+from cecatlas.orchestration.runtime.asset import ASSETS
 
 STUDY = """
 [algorithms]
@@ -57,6 +58,7 @@ def test_a_job_runs_its_own_study_and_credits_no_other(launch, instance, warehou
     assert launch("study_three", UP_TO_RUNS, tags=tags).success
     assert warehouse.read("SELECT DISTINCT collection FROM runs").rows() == [("three",)]
     assert row_counts(instance) == {"three": 6}
+    assert [run.tags["dagster/partition"] for run in instance.get_runs()] == ["three"]
 
 
 def test_counts_and_versions_are_each_studys_own(home, instance):
@@ -97,3 +99,30 @@ def test_a_refused_drop_fails_the_run_with_its_cause_and_the_others_are_ranked(
     (check,) = [each for each in result.get_asset_check_evaluations() if not each.passed]
     assert check.check_name == "no_drop_is_refused"
     assert warehouse.read("SELECT algorithm FROM ranks").rows() == [("A",)]
+
+
+def test_a_range_of_partitions_is_one_run_with_each_studys_own_count(launch, instance):
+    instance.add_dynamic_partitions("study", ["one", "three"])
+    ends = {"start": "one", "end": "three"}
+    tags = {f"dagster/asset_partition_range_{end}": name for end, name in ends.items()}
+    assert launch("study", UP_TO_RUNS, tags=tags).success
+    assert row_counts(instance) == {"one": 2, "three": 6}
+    assert len(instance.get_runs()) == 1
+
+
+def test_each_file_has_a_job_of_its_own(home, instance):
+    for name in ("a-b", "a_b", "algorithms_small"):
+        (home.studies / f"{name}.toml").write_text(STUDY.format(1))
+    jobs = {job.name: job.tags.get("cecatlas/study") for job in build_definitions(home).jobs}
+    expected = {"a_b": "a_b", "a_b_2": "a-b", "algorithms_small": "algorithms-small"}
+    expected["algorithms_small_2"] = "algorithms_small"
+    assert {name: jobs[f"study_{name}"] for name in expected} == expected
+
+
+def test_the_columns_that_dagster_shows_have_the_warehouses_types(home, warehouse):
+    query = "SELECT column_name, data_type FROM duckdb_columns() WHERE table_name = ?"
+    for spec in build_definitions(home).resolve_all_asset_specs():
+        tables = ASSETS[spec.key.path[0]].tables if len(spec.key.path) == 1 else ()
+        for table, schema in zip(tables, spec.metadata.values(), strict=True):
+            shown = {column.name: column.type for column in schema.columns}
+            assert shown == dict(warehouse.read(query, [table]).rows())

@@ -19,13 +19,17 @@ def test_the_definitions_load_with_descriptions_checks_and_partitions():
     graph = defs.resolve_asset_graph()
     nodes = {key.to_user_string(): graph.get(key) for key in graph.get_all_asset_keys()}
     assert all(node.description for node in nodes.values())
-    assert {name for name, node in nodes.items() if not node.check_keys} == {"report"}
-    assert all(node.is_partitioned and node.code_version for node in nodes.values())
+    assert all(node.is_partitioned for node in nodes.values())
+    assets = {name: node for name, node in nodes.items() if node.is_materializable}
+    assert nodes.keys() - assets.keys() == {f"inputs/{name}" for name in assets}
+    assert {name for name, node in assets.items() if not node.check_keys} == {"report"}
+    assert all(node.code_version for node in assets.values())
 
 
 def test_every_table_is_written_and_checked_by_an_asset():
     declared = {table for asset in all_assets().values() for table in asset.tables}
-    assert {table.__tablename__ for table in all_tables()} - declared == {"units"}
+    own_records = {"units", "changes", "changed_results", "ranking_history"}
+    assert {table.__tablename__ for table in all_tables()} - declared == own_records
 
 
 def test_every_folder_of_source_is_packaged():

@@ -147,3 +147,19 @@ def test_ranks_of_earlier_rules_are_announced_until_they_are_refreshed(
     atlas.sql("FROM ranks")
     assert "earlier release" not in capsys.readouterr().err
     assert "`ranks` is out of date" not in atlas.status().text
+
+
+def test_its_history_opens_with_what_it_held_and_its_runs_name_their_optimisers(before, after):
+    opening = "SELECT collection, runs_added FROM changes WHERE runs_added > 0 ORDER BY 1"
+    held = "SELECT collection, count(*) FROM runs GROUP BY 1 ORDER BY 1"
+    assert after.execute(opening).fetchall() == before.execute(held).fetchall()
+    places = "SELECT collection, algorithm, place FROM {} ORDER BY ALL"
+    ranked = before.execute(places.format("scores WHERE scheme = 'mean_rank'")).fetchall()
+    assert after.execute(places.format("ranking_history")).fetchall() == ranked
+    unnamed = """
+        SELECT DISTINCT collection, algorithm FROM runs JOIN collections USING (collection)
+        LEFT JOIN studies ON study = collection
+        WHERE origin = 'study' AND method IS NULL
+            AND (definition ->> '$.algorithms.keep_stored') IS DISTINCT FROM 'true'
+    """
+    assert not after.execute(unnamed).fetchall()

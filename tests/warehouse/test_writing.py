@@ -57,11 +57,13 @@ def test_replacing_a_unit_leaves_the_others(warehouse):
 
 def test_a_failed_write_keeps_the_old_rows_and_fingerprint(warehouse):
     warehouse.write(unit("a", 1.0))
-    no_problem = unit("a", 2.0, version="v2").insert("runs", pl.DataFrame({"run": [1]}))
+    row = pl.DataFrame({"collection": "c", "algorithm": "a", "problem": [None], "run": 1})
+    no_problem = unit("a", 2.0, version="v2").insert("runs", row)
     with pytest.raises(duckdb.ConstraintException):
         warehouse.write(no_problem)
     assert stored(warehouse) == [("a", 1.0)]
     assert stored_units(warehouse, "test") == {("c", "a"): "v1"}
+    assert warehouse.read("SELECT runs_added, runs_replaced FROM changes").rows() == [(1, 0)]
 
 
 def test_the_check_finds_a_repeated_key_and_a_missing_parent(warehouse):

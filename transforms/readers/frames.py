@@ -58,6 +58,7 @@ def runs_frame(results: Sequence[Result], suite: Conventions) -> pl.DataFrame:
     lengths = [len(these.finals) for these in runs]
     errors, values = _errors_and_values(results, lambda these: these.finals, suite)
     seeds = [seed for r in runs for seed in r.seeds or [None] * len(r.finals)]
+    numbers = [run for r in runs for run in _source_runs(r)]
     sources = [
         source
         for result, these in zip(results, runs, strict=True)
@@ -75,9 +76,17 @@ def runs_frame(results: Sequence[Result], suite: Conventions) -> pl.DataFrame:
             budget=_counts(_joined([r.budget for r in runs], lengths)),
             fe_term=_joined([r.fe_term for r in runs], lengths),
             seed=pl.Series(seeds, dtype=pl.Int64),
+            source_run=pl.Series(numbers, dtype=pl.String),
         )
         .filter(_joined([r.finals for r in runs], lengths).is_not_null())
     )
+
+
+def _source_runs(runs: Runs) -> Sequence[str | None]:
+    """Each part of a run's id is a number, or else a text."""
+    if not runs.ids:
+        return [None] * len(runs.finals)
+    return [", ".join(text or f"{number:.17g}" for _, number, text in run) for run in runs.ids]
 
 
 def checkpoints_frame(results: Sequence[Result], suite: Conventions) -> pl.DataFrame:

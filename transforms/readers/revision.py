@@ -11,7 +11,7 @@ from .files.sources import Source
 from .options import Options
 from .reading import Reading
 from .resolve.copies import BESIDE_ITS_RUNS, detail_level, difference
-from .results import STATISTICS, Result, Runs
+from .results import STATISTICS, Result, Runs, grouped
 
 Unit = tuple[str | None, str]
 
@@ -21,16 +21,16 @@ class Revision:
     """What an ingest does to a collection.
 
     Attributes:
-        stored: The results to store, in place of any with their algorithm and problem.
-        corrected: Those of them whose numbers differ from the ones that they replace.
-        withdrawn: Earlier results that their file no longer holds.
-        superseded: Earlier results on a function whose runs now come with, or without, instances.
+        stored: The results to store. They correct those with their algorithm and problem, or pool
+            with them: see `accumulation`.
+        withdrawn: The stored runs and summaries that their file no longer holds.
+        superseded: Earlier results on a function whose runs now come with, or without, instances,
+            each with the results that take its place.
     """
 
     stored: list[Result]
-    corrected: list[Result]
-    withdrawn: list[Result]
-    superseded: list[Result]
+    withdrawn: pl.DataFrame
+    superseded: dict[Unit, list[Unit]]
 
 
 def unit(result: Result) -> Unit:
@@ -65,16 +65,19 @@ def earlier_results(held: pl.DataFrame) -> list[Result]:
     return results
 
 
-def revise(reading: Reading, earlier: list[Result]) -> Revision:
+def revise(reading: Reading, earlier: list[Result], held: pl.DataFrame) -> Revision:
     """Decide what to store. A file replaces its own results, and those that it contradicts.
 
     It does not replace runs by their summary, or a result by a poorer copy from another file.
     Such a file is marked as skipped.
+
+    Args:
+        held: The stored runs and summaries, with algorithm, problem, source and source_hash.
     """
     read = {source.path: source for source in reading.by_source()}
     _use_stored_spelling(reading.results, [old for old in earlier if old.source.path not in read])
     by_unit = {unit(old): old for old in earlier}
-    stored, corrected, instead = [], [], {}
+    stored, instead = [], {}
     for new in reading.results:
         old = by_unit.pop(unit(new), None)
         same = old is not None and bool(old.runs) == bool(new.runs) and not difference(old, new)
@@ -91,14 +94,18 @@ def revise(reading: Reading, earlier: list[Result]) -> Revision:
                 continue
             new.statistics = (old.statistics if same else {}) | new.statistics
         stored.append(new)
-        if old and not same:
-            corrected.append(new)
     for source in instead.keys() - {result.source for result in stored}:
         source.skipped = instead[source]
-    kinds = {_pooled_unit(new) for new in stored if new.runs}
-    superseded = [by_unit.pop(key) for key in list(by_unit) if _may_repeat(by_unit[key], kinds)]
-    withdrawn = [old for old in by_unit.values() if _is_withdrawn(old, read.get(old.source.path))]
-    return Revision(stored, corrected, withdrawn, superseded)
+    kinds = {
+        _pooled_unit(own[0]): own for own in grouped((r for r in stored if r.runs), _pooled_unit)
+    }
+    superseded = {}
+    # Runs without their instances and runs with them may be the same, so the later ones stay.
+    for key, old in by_unit.items():
+        pooled, has_instance = _pooled_unit(old)
+        if instead_of_old := kinds.get((pooled, not has_instance)):
+            superseded[key] = list(map(unit, instead_of_old))
+    return Revision(stored, _withdrawn(held, by_unit.keys() - superseded.keys(), read), superseded)
 
 
 def _pooled_unit(result: Result) -> tuple[Unit, bool]:
@@ -109,17 +116,17 @@ def _pooled_unit(result: Result) -> tuple[Unit, bool]:
     return (result.algorithm, problem_key(*parts[:3])), True
 
 
-def _may_repeat(old: Result, new: set[tuple[Unit, bool]]) -> bool:
-    """Runs without their instances and runs with them may be the same, so the later ones stay."""
-    pooled, has_instance = _pooled_unit(old)
-    return (pooled, not has_instance) in new
-
-
-def _is_withdrawn(old: Result, now: Source | None) -> bool:
-    if now is None:
-        return False
-    # One path may serve for one algorithm after another, each named by the option.
-    return now.options.algorithm in (None, old.algorithm) or now.hash == old.source.hash
+def _withdrawn(held: pl.DataFrame, absent: set[Unit], read: dict[str, Source]) -> pl.DataFrame:
+    """Find the rows of the `absent` results whose own file was read again."""
+    files = held.select("algorithm", "problem", "source", "source_hash").unique()
+    gone = [
+        (algorithm, problem) in absent
+        and path in read
+        # One path may serve for one algorithm after another, each named by the option.
+        and (read[path].options.algorithm in (None, algorithm) or read[path].hash == earlier_hash)
+        for algorithm, problem, path, earlier_hash in files.rows()
+    ]
+    return held.join(files.filter(pl.Series(gone, dtype=pl.Boolean)), files.columns[:3], "semi")
 
 
 def _use_stored_spelling(results: list[Result], earlier: list[Result]) -> None:

@@ -8,15 +8,16 @@ import duckdb
 import polars as pl
 
 from ....models import reference
-from ....models.change import Change
+from ....models.change import Cause, Change
 from ....models.declarations import declarations
+from ....models.history import latest_change, record_ranking, recording
 from ....models.memory import add_frame
 from ....models.shards import read_checkpoints
 from ....models.units import collection_fingerprints
 from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
 from ....transforms.wording import counted
-from ...defs.rankings.assets import Oracle, Ranks, Scores, shipped_records
+from ...defs.rankings.assets import RANKING, shipped_records
 from ...home import Home
 
 if TYPE_CHECKING:
@@ -74,9 +75,7 @@ def load_shipped(home: Home, collections: Sequence[str]) -> tuple[list[str], lis
             opening = thread.submit(_open_dagster, home)
             _copy(warehouse, missing, new)
         with opening.result() as instance:
-            from ...runtime.dagster_home import report_materializations
-
-            report_materializations(instance, _row_counts(warehouse, new))
+            _tell_dagster(instance, warehouse, new)
     differing = units.filter(pl.col("stored") != pl.col("source_hash"))["collection"]
     notes = [
         f"{name} keeps its stored runs of {counted(count, 'pair')} of optimiser and problem, which "
@@ -97,8 +96,11 @@ def _copy(warehouse: Warehouse, missing: pl.DataFrame, new: list[str]) -> None:
         reference.attach(connection, ["runs", "problem_features"], missing)
         add_frame(connection, "missing", missing)
         with warehouse.transaction(connection):
-            _copy_runs(connection, missing)
+            with recording(connection, warehouse.path, Cause("baselines"), missing):
+                _copy_runs(connection, missing)
             _copy_tables(connection, new)
+            for name in new:
+                record_ranking(connection, name, latest_change(connection, name) or 0)
             contents = collection_fingerprints(warehouse)
             Change.merged(shipped_records(name, contents[name]) for name in new).apply(connection)
 
@@ -126,10 +128,17 @@ def _copy_tables(connection: duckdb.DuckDBPyConnection, new: list[str]) -> None:
     connection.execute(_FEATURES)
 
 
-def _row_counts(warehouse: Warehouse, new: list[str]) -> list[tuple[str, str, int]]:
-    """Each asset's name and partition, with the rows of its main table, which has that name."""
+def _tell_dagster(instance: "DagsterInstance", warehouse: Warehouse, new: list[str]) -> None:
+    """Report the copied rankings. Each asset's main table has the asset's name."""
+    from ...defs.mirror import report
+    from ...defs.runs.assets import Runs
+    from ...runtime.refresh import State
+
+    assets = {each.name: each for each in (Runs, *RANKING)}
     counts = " UNION ALL ".join(
         f"SELECT '{name}', collection, count(*) FROM {name} WHERE collection IN $new GROUP BY ALL"
-        for name in ("runs", Ranks.name, Scores.name, Oracle.name)
+        for name in assets
     )
-    return warehouse.read(counts, {"new": new}).rows()
+    for name, collection, count in warehouse.read(counts, {"new": new}).rows():
+        state = State({name: count}, [], "shipped", {})
+        report(instance, assets[name], collection, state, "Copied from the package.")

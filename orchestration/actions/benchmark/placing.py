@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import polars as pl
-
 from ....analytics.captioned import with_footnote
 from ....analytics.performance import overview
 from ....analytics.performance.analysis import Analysis
@@ -17,12 +15,20 @@ from ....analytics.performance.results import Results
 from ....models.warehouse import Warehouse
 from ....transforms.optimizers import ALGORITHMS
 from ....transforms.wording import counted, listing, span
+from ...defs.runs.plan import RunPlan
 from ...result import Result
 from ..summary import wrapped
 from .request import Benchmark
 
 if TYPE_CHECKING:
     from ..paper import Paper
+
+_ASKED = """
+SELECT algorithm, problem, run,
+    row_number() OVER (PARTITION BY algorithm, problem ORDER BY run)::INTEGER AS number
+FROM runs WHERE collection = ? AND [algorithm, problem, source_hash] IN (SELECT unnest(?))
+QUALIFY number <= ?
+"""
 
 
 def placed(
@@ -44,7 +50,8 @@ def placed(
             shown.append(replace(wins, name=f"wins_{number}") if number > 1 else wins)
     if paper:
         for name in benchmark.section.variants:
-            paper.add_algorithm(name, name, benchmark.study)
+            paper.add_algorithm(warehouse, name, name, benchmark.study)
+            paper.origins[name] = replace(paper.origins[name], seeds=[benchmark.study.seed])
         for name, seed in benchmark.shipped["algorithm", "study_seed"].unique().iter_rows():
             paper.add_shipped(_reference_name(name, benchmark), name, seed)
         remarks = centre_bias_lines(bias.filter(algorithm=benchmark.own[0]))
@@ -61,12 +68,12 @@ def _reference_name(algorithm: str, benchmark: Benchmark) -> str:
 def _field(
     warehouse: Warehouse, benchmark: Benchmark, all_checkpoints: bool
 ) -> tuple[Results, dict[str, str]]:
-    """The collection may also hold earlier benchmarks, which are left out."""
+    """Earlier benchmarks in the collection are left out, and so are runs with other seeds."""
     study, section = benchmark.study, benchmark.section
-    problems = [problem.key for problem in study.problems(section)]
-    asked = pl.col("algorithm").is_in(list(section.variants)) & pl.col("problem").is_in(problems)
+    definitions = [[*key[1:], plan.definition] for key, plan in RunPlan.of(study).items()]
+    asked = warehouse.read(_ASKED, [study.name, definitions, section.runs])
     stored = load_results(warehouse, study.name, all_checkpoints, pooled=False)
-    stored = stored.filtered(asked).first_runs(section.runs)
+    stored = stored.renumbered(asked)
     labels, parts = load_labels(warehouse, study.name), [stored]
     if rivals := set(benchmark.shipped["algorithm"]):
         names = {name: _reference_name(name, benchmark) for name in rivals}

@@ -6,27 +6,35 @@ from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
 from ....transforms.wording import counted, listing
 from ...defs.graph import in_groups
-from ...defs.ingest.storing import keeps_stored_runs
 from ...defs.launch import launch
 from ...defs.rankings.assets import PROMPT
-from ...defs.runs.assets import Runs, require_own_collection
+from ...defs.runs.assets import Runs
 from ...defs.runs.estimate import estimate_runs
+from ...defs.runs.ownership import require_own_name
 from ...runtime.progress import announce, duration
 from ...runtime.session import Session
 from ...runtime.step import Step
+from ..removing import keeps_stored_runs
 from .request import Benchmark
 
 
 def run_benchmark(session: Session, benchmark: Benchmark) -> list[str]:
     """Make the runs that the collection lacks, and return the notes on them."""
-    require_own_collection(session.warehouse, benchmark.study)
+    session.command = f"benchmark {listing(benchmark.own)}"
     _require_no_other_study(session.warehouse, benchmark.study.name)
+    require_own_name(session)
     runs = Runs(Step(session))
     _require_official_runs_kept(runs)
     _state_cost(runs, benchmark.rivals_to_run)
     launch(session, {*in_groups("catalog", "algorithms"), *PROMPT})
     # The collection's own ranks also cover earlier benchmarks, so their notes would mislead.
-    return [note for note in session.notes if not note.startswith(f"{session.subject}: ")]
+    notes = [note for note in session.notes if not note.startswith(f"{session.subject}: ")]
+    if pooled := sum(runs.held.pooled.values()):
+        notes.append(
+            f"The collection keeps {counted(pooled, 'run')} with other seeds. They are left out "
+            f"here, and `cecatlas compare {session.subject}` pools them with these."
+        )
+    return notes
 
 
 def _require_no_other_study(warehouse: Warehouse, name: str) -> None:

@@ -16,8 +16,20 @@ from ....transforms.optimizers import ALGORITHMS, algorithm
 from ....transforms.optimizers.certificates import verdict
 from ...runtime.asset import Frames, StudyAsset, Work
 from ...study.sections import StudyProblem
+from ...study.variants import method_name
 
 Entries = list[dict[str, Any]]
+
+_OTHER_METHODS = """
+SELECT DISTINCT algorithm, method FROM runs WHERE collection <> ? AND method <> algorithm
+"""
+_SEVERAL = dict.fromkeys(["family", "implementation", "fidelity"], "several") | {
+    "source": "Collections use this label for different optimisers. See `entrants`.",
+    "reconstruction": False,
+    "parameters": "{}",
+    "version": None,
+    "certificate": None,
+}
 
 
 class CatalogAsset(StudyAsset):
@@ -25,13 +37,18 @@ class CatalogAsset(StudyAsset):
 
     group = "catalog"
     keys = ("study",)
+    is_shared = True
 
     @cached_property
     def entries(self) -> Entries:
         raise NotImplementedError
 
+    def inputs(self) -> object:
+        """What its rows follow from, whatever other studies have stored or loaded."""
+        raise NotImplementedError
+
     def units(self) -> dict[Key, object]:
-        return {(self.study.name,): self.entries}
+        return {(self.study.name,): self.inputs()}
 
     def plan(self) -> Work:
         if self.step.session.study is None:
@@ -59,8 +76,8 @@ class Studies(CatalogAsset):
         row |= {"study": study.name, "definition": study.model_dump_json()}
         return [row | {"file": str(study.origin)}]
 
-    def units(self) -> dict[Key, object]:
-        return {(self.study.name,): self.study.model_dump_json()}
+    def inputs(self) -> object:
+        return self.study.model_dump_json()
 
 
 class FeatureSets(StudyAsset):
@@ -86,28 +103,48 @@ class Problems(CatalogAsset):
     tables = ("problems",)
 
     @cached_property
-    def entries(self) -> Entries:
+    def named(self) -> list[StudyProblem]:
         study = self.study
-        named = [*study.problems(study.landscapes), *study.problems(study.algorithms)]
+        return [*study.problems(study.landscapes), *study.problems(study.algorithms)]
+
+    def inputs(self) -> object:
+        return list(map(problem_row, self.named))
+
+    @cached_property
+    def entries(self) -> Entries:
+        named = self.named  # This loads the study's own suites, which the catalogue then has.
         return [problem_row(problem) for problem in dict.fromkeys([*suites.catalog(), *named])]
 
 
 class Algorithms(CatalogAsset):
-    """Every built-in optimiser and the studies' own, with their sources. One row each, for all."""
+    """Every built-in optimiser and the studies' labels, with their sources. One row each."""
 
     name = "algorithms"
     tables = ("algorithms",)
 
     @cached_property
-    def entries(self) -> Entries:
+    def methods(self) -> dict[str, str]:
+        """The optimiser behind each name."""
         study = self.study
         names = list(ALGORITHMS)
         if study.landscapes and study.landscapes.rank_shifts:
             names += study.landscapes.rank_shifts.algorithms
-        methods = {name: name for name in names}
-        for entry in study.algorithms.entries() if study.algorithms else []:
-            methods[entry.label] = entry.algorithm
-        return [algorithm_row(label, study.locate(name)) for label, name in methods.items()]
+        labelled = study.algorithms.entries() if study.algorithms else []
+        return {name: name for name in names} | {each.label: each.algorithm for each in labelled}
+
+    @cached_property
+    def own_entries(self) -> Entries:
+        return [algorithm_row(label, self.study.locate(n)) for label, n in self.methods.items()]
+
+    def inputs(self) -> object:
+        return self.own_entries
+
+    @cached_property
+    def entries(self) -> Entries:
+        others = self.warehouse.read(_OTHER_METHODS, [self.study.name]).rows()
+        own = {label: method_name(method) for label, method in self.methods.items()}
+        shared = {label for label, method in others if own.get(label, method) != method}
+        return [row | _SEVERAL if row["algorithm"] in shared else row for row in self.own_entries]
 
 
 def problem_row(problem: StudyProblem) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """The job, sensor and schedule that ingest the inbox, and the check that shows its refusals."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 
 import dagster as dg
 
@@ -9,8 +10,9 @@ from ....models import reference
 from ....models.units import fingerprint
 from ...home import Home
 from ...runtime.dagster_asset import ALL, PARTITION_TAG, SUBJECTS
-from ...study import study_names
-from .drops import collection_of, find_drops, suite_folders
+from ...runtime.resources import add_partitions
+from .arrivals import Arrivals
+from .drops import collection_of, find_drops
 from .storing import refusals
 
 INBOX_JOB = dg.define_asset_job(
@@ -39,19 +41,15 @@ def no_drop_is_refused(context: dg.AssetCheckExecutionContext) -> Iterator[dg.As
 
 @dg.sensor(job=INBOX_JOB, minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)
 def inbox_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-    """Start a run when a drop in `inbox/<suite>/` has changed and is no longer being copied.
-
-    It also gives each study file its partition.
-    """
-    home, empty = Home.locate(), fingerprint([])
-    seen = json.loads(context.cursor or "{}")
-    now = {
-        folder.name: fingerprint([d.signature for d in find_drops(folder) if d.is_settled()])
-        for folder in suite_folders(home.inbox)
-    }
-    changed = [name for name in seen | now if now.get(name, empty) != seen.get(name, empty)]
-    collections = {collection_of(name) for name in changed}
-    requests = _requests(context.instance, collections, study_names(home))
+    """Start a run when a drop in the inbox has changed and is no longer being copied."""
+    home, seen = Home.locate(), json.loads(context.cursor or "{}")
+    drops, states = find_drops(home.inbox), defaultdict(list)
+    Arrivals.record(home, drops)
+    for drop in (drop for drop in drops if drop.is_settled()):
+        states[drop.folder].append(drop.state)
+    now = {folder: fingerprint(own) for folder, own in states.items()}
+    changed = [folder for folder in seen | now if now.get(folder) != seen.get(folder)]
+    requests = _requests(context.instance, set(map(collection_of, changed)))
     reason = None if requests else "Nothing new has settled."
     return dg.SensorResult(requests, skip_reason=reason, cursor=json.dumps(now))
 
@@ -63,13 +61,14 @@ def daily_refresh(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest]:
     """Catch up on drops and rankings that an interrupted run left behind."""
     home = Home.locate()
     stored = home.open().read("SELECT collection FROM collections")["collection"]
-    dropped = (collection_of(folder.name) for folder in suite_folders(home.inbox))
-    return _requests(context.instance, {*stored, *dropped} - {*reference.shipped_among(stored)})
+    dropped = (collection_of(drop.folder) for drop in find_drops(home.inbox))
+    collections = {*stored, *dropped} - {*reference.shipped_among(stored)}
+    requests = _requests(context.instance, collections)
+    # A schedule's requests need keys, which hold for one tick.
+    return [request.with_replaced_attrs(run_key=request.partition_key) for request in requests]
 
 
-def _requests(
-    instance: dg.DagsterInstance, collections: set[str], studies: Iterable[str] = ()
-) -> list[dg.RunRequest]:
+def _requests(instance: dg.DagsterInstance, collections: set[str]) -> list[dg.RunRequest]:
     """Ask for a run in each collection's partition, having made the partitions that are new."""
-    instance.add_dynamic_partitions(str(SUBJECTS.name), sorted({*collections, *studies}))
+    add_partitions(instance, sorted(collections))
     return [dg.RunRequest(partition_key=name) for name in sorted(collections)]

@@ -5,16 +5,19 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import polars as pl
 from pydantic import BaseModel, Field
 
+from ....models.change import Cause
 from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
 from ....transforms.readers import Reading, account, frames, read_results
 from ....transforms.readers.conventions import conventions
 from ....transforms.readers.files.sources import Download
 from ....transforms.readers.options import parse_options
+from ....transforms.wording import listing
 from ...home import Home
 from ...result import Result
 from . import downloads
@@ -41,6 +44,12 @@ class IngestConfig(BaseModel):
     def target(self) -> str:
         """The collection that the paths go to."""
         return self.collection or conventions(self.suite).name
+
+    def cause(self, in_memory: list[Download]) -> Cause:
+        """What the history says of it. It has no folder, and no address with a password."""
+        paths = [urlsplit(path).path if "://" in path else path for path in self.paths]
+        names = [Path(os.path.abspath(path)).name for path in paths]  # noqa: PTH100
+        return Cause(f"ingest {listing([*names, *(each.name for each in in_memory)])}")
 
     def is_small(self, in_memory: list[Download], warehouse: Warehouse) -> bool:
         """Whether the files are local and small, and so is the collection that they go to."""

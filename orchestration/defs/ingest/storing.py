@@ -1,4 +1,6 @@
-"""The changes to the warehouse that store a reading, or remove what was stored."""
+"""The change to the warehouse that stores a reading."""
+
+from collections.abc import Collection
 
 import polars as pl
 
@@ -6,11 +8,15 @@ from ....models.change import Change
 from ....models.upsert import upsert
 from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
-from ....transforms.readers import Reading, account, frames
-from ....transforms.readers.revision import earlier_results, revise, unit
+from ....transforms.readers import Reading, account, accumulation, frames
+from ....transforms.readers.accumulation import RESULT, RUN
+from ....transforms.readers.layouts.logs import LOG_LAYOUTS
+from ....transforms.readers.revision import Revision, Unit, earlier_results, revise, unit
 from ....transforms.suites import find_problem, problem_row
+from ....transforms.wording import counted
+from .precedence import Precedence
 
-_RESULT_TABLES = ("runs", "checkpoints", "summaries", "data_checks")
+_RESULT_SCHEMA = dict.fromkeys(RESULT, pl.String)
 _HELD = """
     SELECT algorithm, problem, min(source) AS source, min(source_hash) AS source_hash,
         max(digits) AS digits, list(error) AS error, list(value) AS value, list(fe_term) AS fe_term,
@@ -20,6 +26,22 @@ _HELD = """
     FROM runs WHERE collection = $collection GROUP BY algorithm, problem
     UNION ALL BY NAME FROM summaries WHERE collection = $collection
 """
+# A summary is a row without a run.
+_HELD_RUNS = """
+    SELECT algorithm, problem, run::BIGINT AS run, source, source_hash, source_run,
+        coalesce(error, value) AS final, source IN (
+            SELECT source FROM source_files WHERE collection = $collection AND layout IN $logs
+        ) AS is_log
+    FROM runs WHERE collection = $collection
+    UNION ALL BY NAME
+    SELECT algorithm, problem, source, source_hash FROM summaries WHERE collection = $collection
+"""
+_CURVES = """
+    SELECT algorithm, problem, run, evaluations, error, value FROM checkpoints
+    WHERE collection = ? AND algorithm IN ? AND problem IN ?
+"""
+
+Rows = dict[str, pl.DataFrame]
 
 
 def dimension_first(warehouse: Warehouse, collection: str) -> list[str]:
@@ -45,39 +67,139 @@ def require_results(reading: Reading) -> None:
         raise InputError(" ".join(["No results were found.", *causes]))
 
 
-def storing(warehouse: Warehouse, reading: Reading, collection: str) -> tuple[Change, list[str]]:
+def require_no_study(warehouse: Warehouse, collection: str) -> None:
+    """Refuse to put results from files among a study's runs."""
+    taken = "FROM collections WHERE collection = ? AND origin <> 'ingest'"
+    if warehouse.read(taken, [collection]).height:
+        raise InputError(
+            f"The collection {collection!r} holds a study's runs. Name another with --collection; "
+            "`cecatlas compare --with` sets the two side by side."
+        )
+
+
+def storing(
+    warehouse: Warehouse, reading: Reading, collection: str, precedence: Precedence | None = None
+) -> tuple[Change, list[str]]:
     """The change that stores a reading in one transaction, and the lines that report it."""
     change = _collection_row(warehouse, collection, reading) if reading.results else Change()
-    revision = revise(reading, earlier_results(warehouse.read(_HELD, {"collection": collection})))
-    results, suite = revision.stored, reading.suite
-    checks, sources = frames.checks_frame(results), frames.sources_frame(reading)
-    rows = {
-        "runs": frames.runs_frame(results, suite),
-        "checkpoints": frames.checkpoints_frame(results, suite),
-        "summaries": frames.summaries_frame(results),
-        "data_checks": checks,
-        "source_files": sources,
-    }
-    replaced = (*results, *revision.withdrawn, *revision.superseded)
-    units = [(collection, *unit(result)) for result in replaced]
-    keys = pl.DataFrame(units, ["collection", "algorithm", "problem"], orient="row")
-    for table in _RESULT_TABLES:
-        change.delete_matching(table, keys)
-    # Data checks were just deleted by unit, those on gaps among them.
-    change.delete("units", stage="data_checks", scope=collection)
+    earlier = warehouse.read(_HELD, {"collection": collection})
+    held = warehouse.read(_HELD_RUNS, {"collection": collection, "logs": list(LOG_LAYOUTS)})
+    if precedence:
+        earlier, held = precedence.relocated(earlier), precedence.relocated(held)
+    revision = revise(reading, earlier_results(earlier), held)
+    rows = _rows(reading, revision)
+    staying = _pool(warehouse, collection, reading, rows, held)
+    going = _going(revision, held, staying)
+    results, lines = revision.stored, []
+    if precedence and (outranked := _outranked(warehouse, collection, precedence, revision, going)):
+        keys = _keys(outranked)
+        going, staying = (each.join(keys, on=RESULT, how="anti") for each in (going, staying))
+        rows = {table: each.join(keys, on=RESULT, how="anti") for table, each in rows.items()}
+        left = [result for result in results if unit(result) in outranked]
+        results = [result for result in results if unit(result) not in outranked]
+        if left:
+            lines.append(
+                f"Left out {account.contents(left)}, because a later drop or command has replaced "
+                "or removed those results. To store them after all, drop a copy with a new name."
+            )
+    if pooled := staying.join(rows["runs"], on=RESULT, how="semi").height:
+        lines.append(
+            f"They are pooled with {counted(pooled, 'other run')} from earlier files. If they are "
+            "meant to correct those, `cecatlas remove` the algorithm and ingest them again."
+        )
+    read = [source.path for source in reading.sources]
+    corrected = going.drop_nulls("run").filter(~pl.col("source").is_in(read))
+    if corrected.join(rows["runs"].drop_nulls("source_run"), on=RESULT, how="semi").height:
+        lines.append(
+            "These runs take the place of an earlier file's on the same problems. Two files pool "
+            "only if both number or seed their runs in the same way, and differ on no run of both."
+        )
+    checks, sources = rows["data_checks"], frames.sources_frame(reading)
+    _delete(change, collection, held, going, checks)
     change.delete("source_files", collection=collection, source=sources["source"].to_list())
-    for table, frame in rows.items():
+    for table, frame in (rows | {"source_files": sources}).items():
         change.insert(table, frame.with_columns(collection=pl.lit(collection, pl.Categorical)))
-
-    lines = [f"Stored in {collection}: {account.contents(results) if results else 'nothing new'}."]
-    if revision.corrected:
-        lines.append(f"Replaced earlier numbers by {account.contents(revision.corrected)}.")
-    if revision.withdrawn:
-        lines.append(f"Removed {account.contents(revision.withdrawn)}, no longer in their files.")
-    if revision.superseded:
-        lines.append(f"Replaced {account.contents(revision.superseded)}, on the same functions.")
+    stored = f"Stored in {collection}: {account.contents(results) if results else 'nothing new'}."
     lines += account.assumptions(reading) + account.skips(reading) + account.findings(checks)
-    return Change.merged([change, _problem_rows(warehouse, reading)]), lines
+    return Change.merged([change, _problem_rows(warehouse, reading)]), [stored, *lines]
+
+
+def _rows(reading: Reading, revision: Revision) -> Rows:
+    return {
+        "runs": frames.runs_frame(revision.stored, reading.suite),
+        "checkpoints": frames.checkpoints_frame(revision.stored, reading.suite),
+        "summaries": frames.summaries_frame(revision.stored),
+        "data_checks": frames.checks_frame(revision.stored),
+    }
+
+
+def _pool(
+    warehouse: Warehouse, collection: str, reading: Reading, rows: Rows, held: pl.DataFrame
+) -> pl.DataFrame:
+    """Return the stored runs that stay beside the new ones, and number those in `rows` anew."""
+    logs = [s.path for r in reading.results if r.layout in LOG_LAYOUTS for s in r.sources]
+    new = rows["runs"].with_columns(
+        final=pl.coalesce("error", "value"), is_log=pl.col("source").is_in(logs)
+    )
+    stored = held.drop_nulls("run")
+    staying = accumulation.candidates(stored, new, [source.path for source in reading.by_source()])
+    if staying.is_empty():
+        return staying
+    names = [staying[column].unique().to_list() for column in RESULT]
+    curves = [warehouse.read(_CURVES, [collection, *names]), rows["checkpoints"]]
+    numbers = accumulation.run_numbers(staying, stored, new, curves)
+    for table in ("runs", "checkpoints"):
+        renumbered = rows[table].join(numbers.drop_nulls(), on=RUN).with_columns(run="number")
+        unpooled = rows[table].join(numbers, on=RESULT, how="anti")
+        rows[table] = pl.concat([unpooled, renumbered.drop("number")])
+    return staying
+
+
+def _going(revision: Revision, held: pl.DataFrame, staying: pl.DataFrame) -> pl.DataFrame:
+    """Return the stored runs and summaries that a revision takes out."""
+    replaced = _keys({*map(unit, revision.stored), *revision.superseded})
+    outdated = held.join(replaced, on=RESULT, how="semi").join(staying, on=RUN, how="anti")
+    return pl.concat([outdated, revision.withdrawn])
+
+
+def _outranked(
+    warehouse: Warehouse,
+    collection: str,
+    precedence: Precedence,
+    revision: Revision,
+    going: pl.DataFrame,
+) -> set[Unit]:
+    """Find the results that a drop may neither store nor take out."""
+    with_runs = _keys([unit(result) for result in revision.stored if result.runs])
+    # A summary never holds its place against runs.
+    summaries = going.filter(pl.col("run").is_null()).join(with_runs, on=RESULT, how="anti")
+    keys = precedence.from_later_drops(pl.concat([going.drop_nulls("run"), summaries]))
+    keys |= precedence.changed_by_commands(warehouse, collection, revision.stored)
+    return keys.union(*(new for old, new in revision.superseded.items() if old in keys))
+
+
+def _delete(
+    change: Change, collection: str, held: pl.DataFrame, going: pl.DataFrame, checks: pl.DataFrame
+) -> None:
+    """Delete whole results where nothing of them stays, which is quicker, and else single runs."""
+
+    def named(rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
+        return rows.select(*RESULT, *columns).unique().with_columns(collection=pl.lit(collection))
+
+    rest = held.join(going, on=RUN, how="anti", nulls_equal=True)
+    whole, partly = (going.join(rest, on=RESULT, how=how) for how in ("anti", "semi"))
+    for table in ("runs", "checkpoints", "summaries", "data_checks"):
+        change.delete_matching(table, named(whole))
+    for table in ("runs", "checkpoints"):
+        change.delete_matching(table, named(partly, "run"))
+    change.delete_matching("data_checks", named(partly, "source"))
+    change.delete_matching("data_checks", named(checks, "kind", "detail"))
+    # The checks on gaps were among those.
+    change.delete("units", stage="data_checks", scope=collection)
+
+
+def _keys(results: Collection[Unit]) -> pl.DataFrame:
+    return pl.DataFrame(list(results), _RESULT_SCHEMA, orient="row")
 
 
 def _collection_row(warehouse: Warehouse, collection: str, reading: Reading) -> Change:
@@ -85,11 +207,7 @@ def _collection_row(warehouse: Warehouse, collection: str, reading: Reading) -> 
     if row.is_empty():
         new = {"collection": collection, "origin": "ingest", "suite": reading.suite.name}
         return Change().insert("collections", pl.DataFrame([new]))
-    if row["origin"].item() != "ingest":
-        raise InputError(
-            f"The collection {collection!r} holds a study's runs. Name another with --collection; "
-            "`cecatlas compare --with` sets the two side by side."
-        )
+    require_no_study(warehouse, collection)
     if row["suite"].item() in (None, reading.suite.name):
         return Change()
     of_several_suites = row.with_columns(suite=pl.lit(None, pl.String))
@@ -105,46 +223,3 @@ def _problem_rows(warehouse: Warehouse, reading: Reading) -> Change:
         if row["problem"] not in stored
     ]
     return upsert(warehouse, "problems", rows) if rows else Change()
-
-
-def removing(warehouse: Warehouse, collection: str, algorithms: list[str]) -> Change:
-    """The change that removes some algorithms of a collection, or without any the collection."""
-    origins = dict(warehouse.read("SELECT collection, origin FROM collections").rows())
-    if collection not in origins:
-        known = ", ".join(sorted(origins)) or "none"
-        raise InputError(f"There is no collection {collection!r}. The collections are: {known}.")
-    query = """
-        SELECT algorithm FROM runs WHERE collection = $name
-        UNION SELECT algorithm FROM summaries WHERE collection = $name ORDER BY algorithm
-    """
-    held = warehouse.read(query, {"name": collection})["algorithm"].to_list()
-    if absent := [name for name in algorithms if name not in held]:
-        raise InputError(f"{collection} has no algorithm {absent[0]!r}. It has {', '.join(held)}.")
-    whole = not algorithms or set(algorithms) == set(held)
-    if (
-        not whole
-        and origins[collection] == "study"
-        and not keeps_stored_runs(warehouse, collection)
-    ):
-        raise InputError(
-            f"{collection} is a study's collection. Take the algorithm out of the study file and "
-            "run the study again."
-        )
-    change = Change()
-    for table in (*_RESULT_TABLES, "run_diagnostics", "centre_bias_runs", "source_files"):
-        change.delete(table, collection=collection, **({} if whole else {"algorithm": algorithms}))
-    if whole:
-        change.delete("collections", collection=collection)
-    units = """
-        SELECT stage, scope, unit FROM units
-        WHERE stage IN ('runs', 'centre_bias') AND scope = ?
-            AND (? OR list_contains(?::TEXT[], unit ->> '$[1]'))
-    """
-    return change.delete_matching("units", warehouse.read(units, [collection, whole, algorithms]))
-
-
-def keeps_stored_runs(warehouse: Warehouse, study: str) -> bool | None:
-    """Whether a stored study has `keep_stored` set, or None if there is no such study."""
-    query = "SELECT definition ->> '$.algorithms.keep_stored' FROM studies WHERE study = ?"
-    stored = warehouse.read(query, [study])
-    return stored.item() == "true" if stored.height else None

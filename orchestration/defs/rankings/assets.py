@@ -8,14 +8,17 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from ....analytics.captioned import with_footnote
+from ....analytics.history import History
 from ....analytics.performance.analysis import Analysis, merged
 from ....analytics.performance.loading import load_labels, load_results, load_settings
 from ....analytics.performance.official import SCHEMES
 from ....analytics.performance.overview import note_lines
 from ....models.change import Change
+from ....models.history import latest_change
 from ....models.units import WAITING, Key, collection_fingerprints, record_unit
 from ....transforms.source_code import PACKAGE, hash_code
 from ...runtime.asset import CollectionAsset, Frames, Work
+from ..results import latest_story
 from .pooled_problems import pooled_problem_rows
 
 _SUITES = PACKAGE / "transforms" / "suites"
@@ -25,6 +28,7 @@ _NOTES = """
 SELECT topic, kind, message, algorithm FROM analysis_notes WHERE collection = ? AND asset = ?
 ORDER BY note
 """
+_LAST_RANKING = "SELECT max(change) FROM ranking_history WHERE collection = ?"
 
 Parts = list[dict[str, pl.DataFrame]]
 
@@ -35,7 +39,8 @@ class AnalysisAsset(CollectionAsset):
     group = "performance"
     deps = ("ranks",)
     needs_all_checkpoints: ClassVar[bool] = False
-    gives_scores: ClassVar[bool] = False
+    #: The last change of the collection that was loaded last.
+    analysed_change: int | None = None
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -69,11 +74,13 @@ class AnalysisAsset(CollectionAsset):
         if not any(held[0] == state for held in kept):
             kept.clear()
         if (state, self.needs_all_checkpoints) not in kept:
-            with self.warehouse.reading():
+            with self.warehouse.reading() as connection:
+                change = latest_change(connection, key[0])
                 results = load_results(self.warehouse, key[0], self.needs_all_checkpoints)
                 analysis = Analysis(results, load_settings(self.warehouse, key[0]))
-            kept[state, self.needs_all_checkpoints] = analysis
-        return kept[state, self.needs_all_checkpoints]
+            kept[state, self.needs_all_checkpoints] = analysis, change
+        analysis, self.analysed_change = kept[state, self.needs_all_checkpoints]
+        return analysis
 
     def rows(self, key: Key) -> Frames:
         (collection,), analysis = key, self.analysis(key)
@@ -85,15 +92,6 @@ class AnalysisAsset(CollectionAsset):
             rows["analysis_notes"] = notes.with_columns(asset=pl.lit(self.name))
             self._tell(collection, notes)
         return rows
-
-    def replace(self, key: Key, fingerprint: str, rows: Frames) -> Change:
-        if self.gives_scores and not self.step.session.load_own_suites():
-            self.step.note(
-                f"{key[0]}: its own suites cannot be loaded, so their official scores are missing. "
-                "Run the study again."
-            )
-            fingerprint = "incomplete"
-        return super().replace(key, fingerprint, rows)
 
     def _tell(self, collection: str, notes: pl.DataFrame) -> None:
         """Pass on the notes without which the ranks or scores would be misread."""
@@ -110,6 +108,7 @@ class Ranks(AnalysisAsset):
     name = "ranks"
     deps = ("runs", "ingested_runs")
     tables = ("ranks", "run_statistics", "analysis_notes")
+    reads_rows = True
 
     def units(self) -> Mapping[Key, object]:
         contents = collection_fingerprints(self.warehouse, self.scope)
@@ -127,6 +126,9 @@ class Ranks(AnalysisAsset):
     def parts(self, analysis: Analysis) -> Parts:
         return [analysis.ranks()]
 
+    def metadata(self) -> dict[str, str]:
+        return latest_story(self.warehouse, self.scope)
+
     def check(self) -> list[str]:
         """The ranks of n algorithms on a problem add up to n(n + 1)/2."""
         faulty = self.warehouse.read(
@@ -141,11 +143,38 @@ class Scores(AnalysisAsset):
     """Each algorithm's mean rank and official scores, and Friedman's test."""
 
     name = "scores"
-    gives_scores = True
     tables = ("scores", "score_parts", "friedman_tests", "analysis_notes")
 
     def parts(self, analysis: Analysis) -> Parts:
         return [analysis.scores()]
+
+    def replace(self, key: Key, fingerprint: str, rows: Frames) -> Change:
+        if not self.step.session.load_own_suites():
+            self.step.note(
+                f"{key[0]}: its own suites cannot be loaded, so their official scores are missing. "
+                "Run the study again."
+            )
+            fingerprint = "incomplete"
+        change = super().replace(key, fingerprint, rows)
+        if self.analysed_change:
+            change.rankings[key[0]] = self.analysed_change
+        return change
+
+    def plan(self) -> Work:
+        work = super().plan()
+        self._told = self.warehouse.read(_LAST_RANKING, [self.scope]).item() if work else None
+        return work
+
+    def outcome(self) -> list[str]:
+        """Say how the places moved, if there is a new ranking and it is not the first."""
+        change = self.warehouse.read(_LAST_RANKING, [self.scope]).item()
+        if not (self.scope and self._told) or change == self._told:
+            return []
+        places = History(self.warehouse, self.scope, change).places(change)
+        return [f"{self.scope}: {' '.join(places)}"] if places else []
+
+    def metadata(self) -> dict[str, str]:
+        return latest_story(self.warehouse, self.scope)
 
 
 class Tests(AnalysisAsset):

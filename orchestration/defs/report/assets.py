@@ -33,6 +33,7 @@ class Report(Asset):
     name = "report"
     group = "report"
     keys = ("page",)
+    reads_rows = True
     Config = ReportConfig
 
     def plan(self) -> Work:

@@ -4,10 +4,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 import polars as pl
 
-from ....models.change import Change
+from ....models.change import Cause, Change
 from ....models.units import Key
 from ....models.upsert import upsert
 from ....models.warehouse import Warehouse
@@ -16,14 +17,17 @@ from ....transforms.wording import counted
 from ...runtime.asset import Frames, StudyAsset, Work
 from ...runtime.estimate import Estimate
 from ...study import Study
+from ..results import ResultsAsset
+from .centre_bias import CentreBias
 from .estimate import estimate_runs
 from .plan import VERSION, RunPlan
 from .readings import describe_readings
 from .shipped import shipped_units, storing
+from .stored import StoredRuns
 from .work import compute_runs, run_cost
 
 
-class Runs(StudyAsset):
+class Runs(StudyAsset, ResultsAsset):
     """Seeded runs with their checkpoints. One row per algorithm, problem and run."""
 
     name = "runs"
@@ -32,37 +36,57 @@ class Runs(StudyAsset):
     tables = ("runs", "checkpoints", "run_diagnostics", "collections")
     keys = ("collection", "algorithm", "problem")
     version = str(VERSION)
+    origin = "study"
 
     @cached_property
     def _stored_before(self) -> dict[Key, str]:
         return self.stored()
 
     @cached_property
+    def _asked(self) -> dict[Key, RunPlan]:
+        return RunPlan.of(self.study)
+
+    @cached_property
+    def held(self) -> StoredRuns:
+        """What the collection holds of the runs that the study asks for."""
+        name, keeps = self.study.name, self.study.keeps_stored_runs
+        return StoredRuns.of(self.warehouse, name, self._asked, self._stored_before, keeps)
+
+    @cached_property
     def plans(self) -> dict[Key, RunPlan]:
-        plans, stored = RunPlan.of(self.study), self._stored_before
-        if self.study.keeps_stored_runs:
-            for key, plan in plans.items():
-                if (count := plan.stored_runs(stored.get(key))) > plan.runs:
-                    plans[key] = replace(plan, runs=count)
+        plans = dict(self._asked)
+        for key, count in self.held.done.items() if self.study.keeps_stored_runs else ():
+            if count > plans[key].runs:
+                plans[key] = replace(plans[key], runs=count)
         return plans
 
     @cached_property
-    def done(self) -> dict[Key, int]:
-        """How many of each unit's stored runs still stand. Only the others are made."""
-        stored = self._stored_before
-        return {key: plan.stored_runs(stored.get(key)) for key, plan in self.plans.items()}
+    def cause(self) -> Cause:
+        file, study = self.study.origin, self.study
+        text = self.step.session.command or f"study {file.name if file.is_file() else study.name}"
+        return Cause(text, replaces=bool(self.lost_runs()))
+
+    def lost_runs(self) -> int:
+        """Count the stored runs that the study would replace or remove."""
+        keys = self.held.held.keys()
+        if self.study.keeps_stored_runs:
+            keys = keys & {*self.plans, *chain(*self.held.other_versions.values())}
+        return sum(self.held.lost(key, self.plans.get(key)) for key in keys)
 
     @cached_property
     def shipped(self) -> pl.DataFrame:
         """The `shipped_units` that have runs which are not stored yet."""
         units = shipped_units(self.plans)
         counts = self._counts(units).items()
-        lacking = [self.done[key] < count and not self._is_forced(key) for key, count in counts]
+        lacking = [
+            self.held.done[key] < count and key not in self.held.pooled and not self._is_forced(key)
+            for key, count in counts
+        ]
         return units.filter(pl.Series(lacking, dtype=pl.Boolean))
 
     def missing(self) -> list[tuple[RunPlan, int]]:
         """The plans that have runs to make, each with their number."""
-        at_hand = self.done | self._counts(self.shipped)
+        at_hand = self.held.done | self._counts(self.shipped)
         counts = ((plan, plan.runs - at_hand[key]) for key, plan in self.plans.items())
         return [(plan, count) for plan, count in counts if count > 0]
 
@@ -73,8 +97,13 @@ class Runs(StudyAsset):
         work = super().plan()
         if self.step.session.study is None:
             return work
-        unwanted = () if self.study.keeps_stored_runs else work.unwanted
-        return Work(work.stale, unwanted, self._collection_row())
+        # A unit may have runs with other seeds from a time when the study kept them.
+        unlike = (key for key, plan in self.plans.items() if self.held.done[key] != plan.runs)
+        stale = {**work.stale, **{key: self.plans[key].fingerprint for key in unlike}}
+        unwanted = [] if self.study.keeps_stored_runs else list(work.unwanted)
+        for label in self.held.other_versions.keys() - {key[1] for key in stale}:
+            unwanted += self.held.other_versions[label]
+        return Work(stale, unwanted, self._collection_row())
 
     def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
         complete = self._store_shipped()
@@ -83,21 +112,25 @@ class Runs(StudyAsset):
         self.step.note(*readings)
         if readings and sys.stderr.isatty():  # The notes come only when the study has ended.
             print(*readings, sep="\n", file=sys.stderr)
-        tasks = {key: self.plans[key].tasks(self.done[key]) for key in keys}
+        done, pooled = self.held.done, self.held.pooled
+        tasks = {key: self.plans[key].tasks(done[key], pooled.get(key, 0)) for key in keys}
         for key, parts in self.step.compute("Optimiser runs", compute_runs, tasks, run_cost):
             rows = {table: pl.concat(part[table] for part in parts) for table in (*parts, {})[0]}
             if parts:
-                definition = pl.lit(self.plans[key].definition)
-                rows["runs"] = rows["runs"].with_columns(source_hash=definition)
+                origin = {name: pl.lit(value) for name, value in self.plans[key].origin.items()}
+                rows["runs"] = rows["runs"].with_columns(**origin)
             yield key, rows
 
     def replace(self, key: Key, fingerprint: str, rows: Frames) -> Change:
         """Replace the unit or, where some of its runs still stand, just the difference."""
-        if not self.done[key]:
-            return super().replace(key, fingerprint, rows)
-        fewer, more = sorted((self.done[key], self.plans[key].runs))
-        removal = self.remove(key, run=list(range(fewer + 1, more + 1)))
-        return Change.merged([removal, self.insert(key, fingerprint, rows)])
+        changes = [self._drop_other_versions(key[1])]
+        if self.held.done[key] or key in self.held.pooled:
+            fewer, more = sorted((self.held.done[key], self.plans[key].runs))
+            first = self.held.pooled.get(key, 0) + 1
+            changes.append(self.remove(key, run=list(range(first + fewer, first + more))))
+        else:
+            changes.append(self.remove(key))
+        return Change.merged([*changes, self.insert(key, fingerprint, rows)])
 
     def check(self) -> list[str]:
         """No run of the study exceeds its budget."""
@@ -111,6 +144,19 @@ class Runs(StudyAsset):
     def estimate(self) -> list[Estimate]:
         return [estimate_runs(self.missing())] if self.plans else []
 
+    def _drop_other_versions(self, label: str) -> Change:
+        """All that another version made goes with the first new runs, so the two never mix."""
+        keys = self.held.other_versions.pop(label, [])
+        if not keys:
+            return Change()
+        if unasked := sum(self.held.held[key] for key in keys if key not in self.plans):
+            self.step.note(
+                f"Another optimiser, version or setting made the stored runs of {label}. A label "
+                f"means one optimiser, so its {counted(unasked, 'run')} on other problems go too."
+            )
+        tested = CentreBias.remove((self.study.name, label))
+        return Change.merged([tested, *map(self.remove, keys)])
+
     def _is_forced(self, key: Key) -> bool:
         return self.step.session.is_forced(self._stored_before.get(key))
 
@@ -121,8 +167,9 @@ class Runs(StudyAsset):
     def _store_shipped(self) -> set[Key]:
         """Store the shipped runs, and return the units that need no more."""
         if taken := self._counts(self.shipped):
-            self.warehouse.write(storing(self.shipped, self.study.name))
-            self.done |= taken
+            dropped = [self._drop_other_versions(label) for _, label, _ in taken]
+            self.write(*dropped, storing(self.shipped, self.study.name))
+            self.held.done.update(taken)
             self.step.note(
                 f"{counted(sum(taken.values()), 'run')} of {self.scope} were taken from the "
                 "package. `cecatlas run --force` makes them here."

@@ -1,7 +1,9 @@
 """The runs that a study's `[algorithms]` section stands for, and which of them are missing."""
 
+import json
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 from ....models.units import Key, fingerprint
 from ....transforms.custom import CustomProblem
@@ -9,7 +11,7 @@ from ....transforms.optimizers import algorithm
 from ....transforms.optimizers.user import UserAlgorithm
 from ....transforms.sampling import derive_seed
 from ...study.sections import Study, StudyProblem
-from ...study.variants import Entry
+from ...study.variants import Entry, method_name
 from ..landscapes.plan import problem_version
 from .work import RunTask
 
@@ -19,6 +21,14 @@ _EVALUATIONS_PER_TASK = 1_000_000
 _PYTHON_EVALUATIONS_PER_TASK = 50_000
 
 
+class Optimizer(NamedTuple):
+    """What a label stands for. The names are those of the columns in `runs`."""
+
+    method: str
+    algorithm_version: int
+    options: str
+
+
 @dataclass(frozen=True)
 class Method:
     """An entry's optimiser, with all that decides its runs on any problem."""
@@ -26,6 +36,7 @@ class Method:
     entry: Entry
     reference: str
     definition: tuple[object, ...]
+    optimizer: Optimizer
     calls_python: bool
 
     @classmethod
@@ -38,10 +49,14 @@ class Method:
             options = repr(sorted(record.resolve(entry.options).items()))
         # A label may be given to another optimiser of the same version.
         behind_label = [] if entry.label == entry.algorithm else [entry.algorithm]
+        defaults = {name: repr(value) for name, value in record.parameters.items()}
+        given = {k: value for k, value in entry.options.items() if repr(value) != defaults.get(k)}
+        parameters = json.dumps(given, sort_keys=True, default=repr)
         return cls(
             entry,
             reference,
             (record.version, options, *behind_label),
+            Optimizer(method_name(entry.algorithm), int(record.version), parameters),
             isinstance(record, UserAlgorithm),
         )
 
@@ -51,8 +66,8 @@ class RunPlan:
     """One algorithm's runs on one problem.
 
     Attributes:
-        definition: A hash of all that decides a single run. The number of runs is not part of it,
-            so raising that keeps the runs that are stored.
+        conditions: The problem's version, the budget and the rule for stopping.
+        method_definition: The `definition` of its `Method`.
         calls_python: Whether the optimiser or the function is the user's.
     """
 
@@ -64,7 +79,9 @@ class RunPlan:
     stop_when_solved: bool
     runs: int
     seed: int
-    definition: str
+    conditions: tuple[object, ...]
+    method_definition: tuple[object, ...]
+    optimizer: Optimizer
     calls_python: bool
 
     @classmethod
@@ -77,7 +94,7 @@ class RunPlan:
         plans = {}
         for problem in study.problems(section):
             budget, stop = section.budget_for(problem), section.stop_when_solved
-            shared = VERSION, study.seed, problem_version(problem), budget, stop
+            conditions = problem_version(problem), budget, stop
             for method in methods:
                 plans[study.name, method.entry.label, problem.key] = cls(
                     method.entry.label,
@@ -88,10 +105,26 @@ class RunPlan:
                     stop,
                     section.runs,
                     study.seed,
-                    fingerprint(shared, *method.definition),
+                    conditions,
+                    method.definition,
+                    method.optimizer,
                     method.calls_python or isinstance(problem, CustomProblem),
                 )
         return plans
+
+    @cached_property
+    def definition(self) -> str:
+        """A hash of all that decides a single run. Raising the number of runs leaves it alone."""
+        return self.definition_with(self.seed)
+
+    def definition_with(self, seed: int) -> str:
+        """The definition that it would have in a study with this seed."""
+        return fingerprint((VERSION, seed, *self.conditions), *self.method_definition)
+
+    @property
+    def origin(self) -> dict[str, Any]:
+        """The columns of `runs` that say what made them."""
+        return {"source_hash": self.definition, "study_seed": self.seed} | self.optimizer._asdict()
 
     @property
     def fingerprint(self) -> str:
@@ -102,17 +135,17 @@ class RunPlan:
         definition, _, runs = (stored or "").partition(":")
         return int(runs) if definition == self.definition else 0
 
-    def tasks(self, done: int) -> list[RunTask]:
-        """Split the runs after the first `done` into tasks."""
+    def tasks(self, done: int, pooled: int = 0) -> list[RunTask]:
+        """Split the runs after the first `done` into tasks. Their numbers follow the `pooled`."""
         evaluations = _PYTHON_EVALUATIONS_PER_TASK if self.calls_python else _EVALUATIONS_PER_TASK
         size = max(1, evaluations // self.budget)
         numbers = range(done + 1, self.runs + 1)
-        return [self._task(numbers[start : start + size]) for start in range(0, len(numbers), size)]
+        starts = range(0, len(numbers), size)
+        return [self._task(numbers[start : start + size], pooled) for start in starts]
 
-    def _task(self, numbers: range) -> RunTask:
-        seeds = {
-            n: derive_seed(self.seed, "run", self.algorithm, self.problem.key, n) for n in numbers
-        }
+    def _task(self, numbers: range, pooled: int) -> RunTask:
+        unit = self.seed, "run", self.algorithm, self.problem.key
+        seeds = {pooled + n: derive_seed(*unit, n) for n in numbers}
         return RunTask(
             self.method, self.options, self.problem, self.budget, self.stop_when_solved, seeds
         )

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ....transforms.custom import CustomProblem
-from ....transforms.optimizers import algorithm, minimize
+from ....transforms.optimizers import minimize
 from ....transforms.optimizers.user import unattended
 from ....transforms.references import report_failure
 from ....transforms.suites import ProblemInfo, Rules, find_suite, problem_from_key
@@ -53,7 +53,6 @@ def compute_runs(task: RunTask) -> dict[str, pl.DataFrame]:
             "value": [result.fun for result in results],
             "evaluations": [result.nfev for result in results],
             "budget": task.budget,
-            "algorithm_version": algorithm(task.method).version,
             "fe_term": [None if target is None else r.solved_at or task.budget for r in results],
         },
         schema_overrides={"fe_term": pl.Float64},

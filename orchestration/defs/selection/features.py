@@ -37,6 +37,8 @@ class ProblemFeatures(Asset):
     deps = ("ranks", "feature_sets")
     tables = ("problem_features",)
     keys = ("problem", "feature_set", "owner")
+    reads_rows = True
+    is_shared = True
 
     @cached_property
     def wanted(self) -> dict[Key, tuple[Describable, FeatureSet]]:

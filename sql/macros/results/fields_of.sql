@@ -8,6 +8,7 @@ WITH given AS (
         problem::VARCHAR AS problem, run, source_hash, budget::BIGINT AS budget, dimension,
         nullif(error, 'nan') AS error, nullif(value::DOUBLE, 'nan') AS value, digits,
         coalesce(ranked_problem, problem::VARCHAR) AS ranked_problem, withdrawn,
+        optimizer_of(method, algorithm_version, options) AS optimizer,
         if(json_valid(settings), settings, NULL) AS settings,
         nullif(coalesce(
             budget_label,
@@ -21,7 +22,8 @@ WITH given AS (
             NULL::BIGINT AS budget, NULL::DOUBLE AS value, NULL::INTEGER AS digits,
             NULL::VARCHAR AS ranked_problem, NULL::BOOLEAN AS withdrawn, NULL::VARCHAR AS settings,
             NULL::INTEGER AS dimension, NULL::BIGINT AS official_budget, NULL::INTEGER AS instance,
-            NULL::VARCHAR AS budget_label, NULL::DOUBLE AS budget_per_dimension
+            NULL::VARCHAR AS budget_label, NULL::DOUBLE AS budget_per_dimension,
+            NULL::VARCHAR AS method, NULL::INTEGER AS algorithm_version, NULL::VARCHAR AS options
         WHERE false
     ) AS own
     QUALIFY source_hash IS NULL OR run IS NULL OR row_number() OVER (PARTITION BY
@@ -31,7 +33,8 @@ WITH given AS (
     SELECT * EXCLUDE (ranked_problem) REPLACE (ranked_problem AS problem)
     FROM with_duplicates(given) WHERE duplicate_of IS NULL
 ), pairs AS (
-    SELECT DISTINCT collection, algorithm, problem, label, settings FROM runs
+    SELECT collection, algorithm, problem, label, settings, min(optimizer) AS optimizer
+    FROM runs GROUP BY ALL
 ), budgets AS (
     SELECT collection, string_agg(DISTINCT label, ', ' ORDER BY label) AS labels,
         count(DISTINCT (algorithm, problem, label)) FILTER (label IS NOT NULL)
@@ -52,7 +55,9 @@ WITH given AS (
         FROM (SELECT problem, min(dimension) IS NOT DISTINCT FROM max(dimension) AS is_one FROM runs GROUP BY problem)
     )
 ), named AS (
-    SELECT field, collection, collection AS position, algorithm, '' AS label, problem FROM fields
+    SELECT field, collection, collection AS position, algorithm, '' AS label, problem,
+        min(optimizer) OVER (PARTITION BY collection, algorithm) AS optimizer
+    FROM fields
 ), rules AS (
     -- Where the collections' settings differ, the one that makes more ties holds.
     SELECT field, max(coalesce((settings ->> 'threshold')::DOUBLE, 1e-8)) AS threshold,

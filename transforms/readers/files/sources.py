@@ -13,6 +13,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ...errors import InputError
+from ...files import printable
 from ..labels import Label, parse_label
 from ..options import MANIFEST, Options, parse_manifest
 from ..patterns import match_patterns
@@ -20,6 +21,7 @@ from . import limits
 
 TEXT_SUFFIXES = {".txt", ".dat", ".csv", ".tsv", ".out", ".res"}
 GRID_SUFFIXES = TEXT_SUFFIXES | {".xlsx", ".mat"}
+EXCLUDED = "left out by --only or --exclude"
 _READ_SUFFIXES = GRID_SUFFIXES | {".json", ".info", ".tdat"}
 _TAR_ENDINGS = (".tar", ".tgz", ".tar.gz")
 _ARCHIVE_ENDING = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.I)
@@ -200,6 +202,10 @@ class _Walk:
     def _file(
         self, entry: _Entry, path: str, label: str, manifest: Options, depth: int
     ) -> Iterator[Source]:
+        if printable(path) != path:
+            raise InputError(
+                f"The path {printable(path)} is not UTF-8. Rename that file or folder."
+            )
         options = self.options.over(manifest)
         source = Source(path, label, PurePosixPath(entry.inner.rpartition("/")[2]), None, options)
         # `only` names the files that are wanted, not the zips around them.
@@ -212,7 +218,7 @@ class _Walk:
             yield from self._entries(members, path, label, manifest, depth + 1)
             return
         if not options.selects(label):
-            source.skipped = "left out by --only or --exclude"
+            source.skipped = EXCLUDED
         elif source.suffix not in _READ_SUFFIXES:
             source.skipped = "not a type that is read; save results as text, xlsx, mat or zip"
         else:

@@ -103,6 +103,8 @@ def joined(parts: list[Result]) -> Result:
     }
     runs = replace(each[0], **whole, ids=None, blank=None)  # pyright: ignore[reportArgumentType]
     runs.instances = None if any(these.instances is None for these in each) else runs.instances
+    if all(these.ids for these in each):
+        runs.ids = [run for these in each for run in these.ids or []]
     runs.are_errors = all(these.are_errors for these in each)
     runs.seeds = [seed for these in each for seed in these.seeds or [None] * len(these.finals)]
     runs.sources = [part.source for part in parts for _ in runs_of(part).finals]
