@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 import dagster as dg
 
 from ..home import Home
-from ..runtime.asset import Asset
+from ..runtime.asset import ASSETS, Asset
 from ..runtime.dagster_asset import SUBJECTS, state_metadata
 from ..runtime.dagster_home import open_instance
 from ..runtime.provenance import DATA_VERSION, last_materialization, observe, provenance_tags
@@ -60,18 +60,22 @@ def report_counts(
         if _is_true(last, asset, counts) if last else name not in done and not any(counts.values()):
             continue
         state = State(counts, [], asset.data_version(), asset.metadata())
-        report(instance, declared, partition, state, "As it is in the warehouse.")
+        report(instance, name, partition, state, "As it is in the warehouse.")
         reported.append(name)
     return reported
 
 
 def report(
-    instance: dg.DagsterInstance, asset: type[Asset], partition: str, state: State, description: str
+    instance: dg.DagsterInstance, name: str, partition: str, state: State, description: str
 ) -> None:
-    """Record a materialisation that no run has made."""
+    """Record a materialisation that no run has made.
+
+    An asset that is not imported, which can take a second, gets its tags from the sensor later.
+    """
     add_partitions(instance, [partition])
-    tags = provenance_tags(asset) | {DATA_VERSION: state.data_version}
-    event = dg.AssetMaterialization(asset.name, description, state_metadata(state), partition, tags)
+    tags = provenance_tags(ASSETS[name]) if name in ASSETS else {}
+    tags[DATA_VERSION] = state.data_version
+    event = dg.AssetMaterialization(name, description, state_metadata(state), partition, tags)
     instance.report_runless_asset_event(event)
 
 

@@ -23,6 +23,7 @@ def count(atlas):
     return atlas.sql("SELECT count(*) FROM runs").item()
 
 
+@pytest.mark.slow
 def test_the_history_says_who_entered_what_was_replaced_and_who_moved(atlas, ingest, cli):
     ingest("monday.csv", {"A": entrant(1, 1), "B": entrant(2, 2)})
     assert "C takes place 1 of 3. A fell from place 1 to 2." in ingest(
@@ -160,6 +161,7 @@ def test_collections_share_a_label_only_for_one_optimiser(atlas, study):
         assert set(Field.load(atlas.home.open(), ["a", other], False, False).labels) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edit", [False, True])
 def test_two_versions_are_never_ranked_as_one(atlas, benchmark, tmp_path, edit):
     dimensions = "SELECT DISTINCT dimension FROM results"

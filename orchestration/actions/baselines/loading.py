@@ -131,14 +131,12 @@ def _copy_tables(connection: duckdb.DuckDBPyConnection, new: list[str]) -> None:
 def _tell_dagster(instance: "DagsterInstance", warehouse: Warehouse, new: list[str]) -> None:
     """Report the copied rankings. Each asset's main table has the asset's name."""
     from ...defs.mirror import report
-    from ...defs.runs.assets import Runs
     from ...runtime.refresh import State
 
-    assets = {each.name: each for each in (Runs, *RANKING)}
     counts = " UNION ALL ".join(
         f"SELECT '{name}', collection, count(*) FROM {name} WHERE collection IN $new GROUP BY ALL"
-        for name in assets
+        for name in ("runs", *(each.name for each in RANKING))
     )
     for name, collection, count in warehouse.read(counts, {"new": new}).rows():
         state = State({name: count}, [], "shipped", {})
-        report(instance, assets[name], collection, state, "Copied from the package.")
+        report(instance, name, collection, state, "Copied from the package.")
