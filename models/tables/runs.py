@@ -43,7 +43,9 @@ class Run(Table, table=True):
     method: str | None = column(
         "The optimiser behind the label of a study's run: a built-in name, or `file.py:function`."
     )
-    options: str | None = column("The parameters that the study gave it, as JSON.")
+    options: str | None = column(
+        "The parameters that the study gave it, or the `description` in its log, as JSON."
+    )
     study_seed: int | None = column("The study's seed, from which `seed` derives.", BIGINT)
     source_run: str | None = column(
         "What tells it from the runs in other files, such as its number or seed there."

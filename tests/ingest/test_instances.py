@@ -3,10 +3,11 @@
 from cecatlas.analytics.performance.loading import load_results
 
 
-def log(put, folder, errors, algorithm="A"):
+def log(put, folder, errors, algorithm="A", comment=""):
     """A COCO log on F3 with one run for each {instance: error}."""
     listed = "".join(f", {instance}:9|0" for instance in errors)
-    put(folder / "f3.info", f"funcId = 3, DIM = 2, algId = '{algorithm}'\n%\nf3.dat{listed}\n")
+    header = f"funcId = 3, DIM = 2, algId = '{algorithm}'"
+    put(folder / "f3.info", f"{header}\n%{comment}\nf3.dat{listed}\n")
     put(folder / "f3.dat", "".join(f"% f\n9 0 {error}\n" for error in errors.values()))
     return folder
 
@@ -24,6 +25,16 @@ def test_a_later_log_adds_its_instances_and_runs(put, store, errors, warehouse, 
         ("bbob_f3_d2", run, error) for run, error in enumerate([1.5, 2.5, 7.5, 3.5], 1)
     ]
     assert pooled.origins["logged"].to_list() == [True] * 4
+
+
+def test_a_later_log_that_describes_its_algorithm_otherwise_is_flagged(put, store, tmp_path):
+    def stored(folder, errors, comment):
+        return store(log(put, tmp_path / folder, errors, comment=comment), suite="bbob")
+
+    stored("a", {1: 1.5}, "population 5")
+    assert "mixed_logs" not in stored("a", {1: 2.5}, "population 10")
+    assert "mixed_logs" not in stored("b", {1: 3.5}, "population 10")
+    assert "Check mixed_logs: A on 1 problem" in stored("c", {2: 4.5, 3: 5.5}, "population 100")
 
 
 def test_runs_with_and_without_instances_never_count_twice(put, store, errors, tmp_path):

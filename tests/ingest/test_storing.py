@@ -70,6 +70,13 @@ def test_runs_are_not_replaced_by_a_poorer_copy_or_their_summary(tmp_path, put, 
     assert [len(everything(warehouse)[table]) for table in TABLES[:3]] == [2, 28, 0]
 
 
+def test_a_file_that_is_stored_only_in_part_says_so(tmp_path, put, store):
+    store(put(tmp_path / "A_1_10.txt", [1.5, 2.5]))
+    said = store(put(tmp_path / "means_D10.csv", "fid,A\n1,2.0\n3,7.0\n"))
+    assert "Stored in c: 1 summary of A on cec2017_f3_d10." in said
+    assert "summaries of stored runs, and poorer copies of stored results, are left out" in said
+
+
 def test_a_lone_correction_keeps_its_algorithms_order_of_numbers(tmp_path, put, store, errors):
     store(put(tmp_path / "A_30_10.txt", [1.5]), put(tmp_path / "A_10_3.txt", [2.5]))
     store(put(tmp_path / "new/A_30_10.txt", [0.5]))

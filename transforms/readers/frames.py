@@ -1,5 +1,6 @@
 """Results as the rows of the warehouse's tables."""
 
+import json
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -64,8 +65,11 @@ def runs_frame(results: Sequence[Result], suite: Conventions) -> pl.DataFrame:
         for result, these in zip(results, runs, strict=True)
         for source in these.sources or [result.source] * len(these.finals)
     ]
+    units = _units(results).with_columns(
+        options=pl.Series(map(options_of, results), dtype=pl.String)
+    )
     return (
-        _units(results)[np.repeat(np.arange(len(runs)), lengths)]
+        units[np.repeat(np.arange(len(runs)), lengths)]
         .with_columns(
             source=pl.Series([source.path for source in sources], dtype=pl.String),
             source_hash=pl.Series([source.hash for source in sources], dtype=pl.String),
@@ -80,6 +84,11 @@ def runs_frame(results: Sequence[Result], suite: Conventions) -> pl.DataFrame:
         )
         .filter(_joined([r.finals for r in runs], lengths).is_not_null())
     )
+
+
+def options_of(result: Result) -> str | None:
+    """What a log says of its algorithm, as `runs.options` holds it."""
+    return json.dumps({"description": result.description.strip()}) if result.description else None
 
 
 def _source_runs(runs: Runs) -> Sequence[str | None]:

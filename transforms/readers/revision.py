@@ -8,9 +8,11 @@ import polars as pl
 
 from ..suites import problem_key, split_key
 from .files.sources import Source
+from .frames import options_of
 from .options import Options
 from .reading import Reading
 from .resolve.copies import BESIDE_ITS_RUNS, detail_level, difference
+from .resolve.pooling import MIXED_LOGS
 from .results import STATISTICS, Result, Runs, grouped
 
 Unit = tuple[str | None, str]
@@ -72,7 +74,8 @@ def revise(reading: Reading, earlier: list[Result], held: pl.DataFrame) -> Revis
     Such a file is marked as skipped.
 
     Args:
-        held: The stored runs and summaries, with algorithm, problem, source and source_hash.
+        held: The stored runs and summaries, with algorithm, problem, options, source and
+            source_hash.
     """
     read = {source.path: source for source in reading.by_source()}
     _use_stored_spelling(reading.results, [old for old in earlier if old.source.path not in read])
@@ -94,26 +97,41 @@ def revise(reading: Reading, earlier: list[Result], held: pl.DataFrame) -> Revis
                 continue
             new.statistics = (old.statistics if same else {}) | new.statistics
         stored.append(new)
-    for source in instead.keys() - {result.source for result in stored}:
-        source.skipped = instead[source]
-    kinds = {
-        _pooled_unit(own[0]): own for own in grouped((r for r in stored if r.runs), _pooled_unit)
-    }
+    used = {result.source for result in stored}
+    for source, reason in instead.items():
+        if source in used:
+            source.note(
+                "summaries of stored runs, and poorer copies of stored results, are left out"
+            )
+        else:
+            source.skipped = reason
+    functions = grouped((r for r in stored if r.runs), lambda result: _pooled_unit(unit(result)))
+    kinds = {_pooled_unit(unit(own[0])): own for own in functions}
+    _check_descriptions(kinds, held.filter(~pl.col("source").is_in(list(read))))
     superseded = {}
     # Runs without their instances and runs with them may be the same, so the later ones stay.
-    for key, old in by_unit.items():
-        pooled, has_instance = _pooled_unit(old)
+    for key in by_unit:
+        pooled, has_instance = _pooled_unit(key)
         if instead_of_old := kinds.get((pooled, not has_instance)):
             superseded[key] = list(map(unit, instead_of_old))
     return Revision(stored, _withdrawn(held, by_unit.keys() - superseded.keys(), read), superseded)
 
 
-def _pooled_unit(result: Result) -> tuple[Unit, bool]:
+def _pooled_unit(key: Unit) -> tuple[Unit, bool]:
     """A result's unit once instances are pooled, and whether it is on one instance."""
-    parts = split_key(result.problem)
+    parts = split_key(key[1])
     if parts is None or parts.instance is None:
-        return unit(result), False
-    return (result.algorithm, problem_key(*parts[:3])), True
+        return key, False
+    return (key[0], problem_key(*parts[:3])), True
+
+
+def _check_descriptions(new: dict[tuple[Unit, bool], list[Result]], others: pl.DataFrame) -> None:
+    """Flag each log that describes its algorithm otherwise than a stored one that it pools with."""
+    described = others.select("algorithm", "problem", "options").drop_nulls().unique()
+    for algorithm, problem, options in described.rows():
+        for first in new.get(_pooled_unit((algorithm, problem)), [])[:1]:
+            if options_of(first) not in (None, options) and MIXED_LOGS not in first.failed_checks:
+                first.failed_checks = [*first.failed_checks, MIXED_LOGS]
 
 
 def _withdrawn(held: pl.DataFrame, absent: set[Unit], read: dict[str, Source]) -> pl.DataFrame:

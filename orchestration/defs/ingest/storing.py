@@ -28,7 +28,7 @@ _HELD = """
 """
 # A summary is a row without a run.
 _HELD_RUNS = """
-    SELECT algorithm, problem, run::BIGINT AS run, source, source_hash, source_run,
+    SELECT algorithm, problem, run::BIGINT AS run, source, source_hash, source_run, options,
         coalesce(error, value) AS final, source IN (
             SELECT source FROM source_files WHERE collection = $collection AND layout IN $logs
         ) AS is_log

@@ -8,6 +8,10 @@ from ..conventions import Conventions
 from ..layouts.logs import LOG_LAYOUTS
 from ..results import Result, Runs, Trace, grouped
 
+MIXED_LOGS = (
+    "mixed_logs",
+    "logs that describe the algorithm differently are pooled under its name",
+)
 _PER_RUN = ("finals", "values", "evaluations", "budget", "fe_term", "instances")
 
 
@@ -85,8 +89,7 @@ def selected(runs: Runs, chosen: np.ndarray) -> Runs:
 def _joined_logs(parts: list[Result]) -> Result:
     whole = joined(parts)
     if len({part.description for part in parts}) > 1:
-        detail = "logs that describe the algorithm differently are pooled under its name"
-        whole.failed_checks.append(("mixed_logs", detail))
+        whole.failed_checks.append(MIXED_LOGS)
     for part in parts if len(parts) > 1 else ():
         part.source.note("logs of one algorithm on one function are pooled")
     return whole
