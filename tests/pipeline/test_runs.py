@@ -103,6 +103,7 @@ def test_more_runs_and_another_algorithm_compute_only_the_new_runs(
 def test_changing_a_study_and_changing_it_back_restores_every_row(
     stored, copied, run_study, study_text, computed, contents
 ):
+    run_study(copied, study_text, "studies")  # The copy's file takes the name over.
     run_study(copied, study_text.replace("f[1-4]_d2", "f[1-3,5]_d2").replace(', "PSO"', ""))
     assert {task.problem.key for task in computed["Landscape features"]} == {"cec2022_f5_d2"}
     assert "Optimiser runs" not in computed

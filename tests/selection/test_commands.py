@@ -111,6 +111,7 @@ def test_recommend_in_a_new_home_learns_from_the_shipped_runs(home, selected, tm
 
 @pytest.mark.slow
 def test_a_selector_that_works_is_followed_unless_the_sample_is_unfamiliar(copied, run_study):
+    run_study(copied, STUDY, "studies")  # The copy's file takes the name over.
     study = STUDY.replace("cec2014_f[1-5]_d10", "cec201[47]_f*_d10").replace(
         ', "cec2017_f9_d2"', ""
     )
