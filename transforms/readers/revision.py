@@ -1,5 +1,6 @@
 """Compare new results with those that a collection already holds."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -127,11 +128,15 @@ def _pooled_unit(key: Unit) -> tuple[Unit, bool]:
 
 def _check_descriptions(new: dict[tuple[Unit, bool], list[Result]], others: pl.DataFrame) -> None:
     """Flag each log that describes its algorithm otherwise than a stored one that it pools with."""
+    stored = defaultdict(set)
     described = others.select("algorithm", "problem", "options").drop_nulls().unique()
     for algorithm, problem, options in described.rows():
-        for first in new.get(_pooled_unit((algorithm, problem)), [])[:1]:
-            if options_of(first) not in (None, options) and MIXED_LOGS not in first.failed_checks:
-                first.failed_checks = [*first.failed_checks, MIXED_LOGS]
+        stored[_pooled_unit((algorithm, problem))].add(options)
+    for key, results in new.items():
+        first = results[0]  # A finding on the whole log is reported once.
+        own = options_of(first)
+        if own and stored[key] - {own} and MIXED_LOGS not in first.failed_checks:
+            first.failed_checks = [*first.failed_checks, MIXED_LOGS]
 
 
 def _withdrawn(held: pl.DataFrame, absent: set[Unit], read: dict[str, Source]) -> pl.DataFrame:
