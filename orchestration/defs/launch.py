@@ -14,7 +14,7 @@ from ..runtime.dagster_home import open_instance
 from ..runtime.failures import COMMAND_JOB
 from ..runtime.liveness import alive
 from ..runtime.refresh import in_one_connection
-from ..runtime.resources import STUDY_TAG, add_partitions
+from ..runtime.resources import STUDY_TAG, add_partitions, given_atlas
 from ..runtime.session import Session
 from .graph import all_assets, assets_with
 
@@ -76,7 +76,7 @@ def _execute(
     definitions = dg.Definitions(
         assets=asset_definitions(chosen if isinstance(chosen, list) else None),
         jobs=[dg.define_asset_job(COMMAND_JOB, chosen)],
-        resources={"atlas": dg.ResourceDefinition.hardcoded_resource(session)},
+        resources={"atlas": given_atlas(session)},
     )
     run_config = {
         "ops": {name: {"config": dict(values)} for name, values in config.items()},

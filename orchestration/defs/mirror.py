@@ -6,8 +6,9 @@ import dagster as dg
 
 from ..home import Home
 from ..runtime.asset import ASSETS, Asset
-from ..runtime.dagster_asset import SUBJECTS, state_metadata
+from ..runtime.dagster_asset import state_metadata
 from ..runtime.dagster_home import open_instance
+from ..runtime.plans import plans_lock, status_of
 from ..runtime.provenance import DATA_VERSION, last_materialization, observe, provenance_tags
 from ..runtime.refresh import State, row_counts
 from ..runtime.resources import add_partitions
@@ -28,9 +29,7 @@ def mirror(instance: dg.DagsterInstance, session: Session) -> None:
     state = staleness(session, shown)
     session.foreseen.clear()
     reasons = state.stale | {name: _WAITS.format(name) for name in state.waiting}
-    # A new materialisation would hide that the last try has failed.
-    failed = {name for name in reasons if _has_failed(instance, name, partition)}
-    reported = report_counts(instance, session, all_assets().keys() - failed)
+    reported = report_counts(instance, session, all_assets().keys(), outdated=reasons)
     for name in {*shown, *reported}:
         observe(instance, name, partition, reasons.get(name))
 
@@ -46,9 +45,16 @@ def mirror_counts(home: Home, collections: Iterable[str]) -> None:
 
 
 def report_counts(
-    instance: dg.DagsterInstance, session: Session, names: Collection[str]
+    instance: dg.DagsterInstance,
+    session: Session,
+    names: Collection[str],
+    outdated: Collection[str] = (),
 ) -> list[str]:
-    """Record a materialisation of each asset that Dagster has otherwise, and name those."""
+    """Record a materialisation of each asset that Dagster has otherwise, and name those.
+
+    That would hide a run's failure. So an asset is left out if a run has it planned, or if it is
+    outdated and its last run has failed.
+    """
     partition, done, reported = str(session.subject), computed(session), []
     for name, declared in assets_with(names).items():
         if name not in names:
@@ -60,7 +66,11 @@ def report_counts(
         if _is_true(last, asset, counts) if last else name not in done and not any(counts.values()):
             continue
         state = State(counts, [], asset.data_version(), asset.metadata())
-        report(instance, name, partition, state, "As it is in the warehouse.")
+        with plans_lock(session.home):
+            status = status_of(instance, name, partition)
+            if status == "IN_PROGRESS" or (status == "FAILED" and name in outdated):
+                continue
+            report(instance, name, partition, state, "As it is in the warehouse.")
         reported.append(name)
     return reported
 
@@ -93,9 +103,3 @@ def _is_true(last: dg.AssetMaterialization, asset: Asset, counts: dict[str, int]
 
 def _change(metadata: dict) -> str:
     return str(metadata.get("latest_change", "")).partition(",")[0]
-
-
-def _has_failed(instance: dg.DagsterInstance, name: str, partition: str) -> bool:
-    statuses = instance.get_status_by_partition(dg.AssetKey(name), [partition], SUBJECTS) or {}
-    status = statuses.get(partition)
-    return status is not None and status.name == "FAILED"

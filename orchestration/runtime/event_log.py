@@ -9,12 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, Self
 
-from dagster import DagsterInstance
-from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
-from dagster._core.storage.event_log.schema import (
-    AssetCheckExecutionsTable,
-    SqlEventLogStorageTable,
-)
+from dagster._core.storage.event_log import SqliteEventLogStorage
 from sqlalchemy import Connection, create_engine
 
 _BUSY_SECONDS = 60
@@ -74,13 +69,3 @@ class OpenEventLog(SqliteEventLogStorage):
         connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
         connection.commit()
         return connection
-
-
-def move_plans(instance: DagsterInstance, run_id: str, partition: str) -> None:
-    """File a run's planned materialisations and checks under another partition."""
-    storage = instance.event_log_storage
-    assert isinstance(storage, SqlEventLogStorage)
-    with storage.index_transaction() as connection:
-        for table in (SqlEventLogStorageTable, AssetCheckExecutionsTable):
-            planned = table.update().where(table.c.run_id == run_id, table.c.partition.is_not(None))
-            connection.execute(planned.values(partition=partition))

@@ -11,6 +11,7 @@ from ..home import Home
 from .dagster_asset import PARTITION_TAG
 from .dagster_home import open_instance
 from .liveness import is_dead
+from .plans import plans_of
 from .provenance import last_materialization
 
 #: The job of the runs that commands make, and the module from which the UI's runs are loaded.
@@ -57,9 +58,8 @@ def unfinished_runs(
         if run.is_success or (partitions is not None and partition not in partitions):
             continue
         undone = []
-        for entry in instance.all_logs(run.run_id, _EVENT.ASSET_MATERIALIZATION_PLANNED):
-            key = entry.get_dagster_event().asset_key
-            unit = (key.to_user_string() if key else "", partition)
+        for key, entry in plans_of(instance, run.run_id).items():
+            unit = (key.to_user_string(), partition)
             last = last_of(*unit)
             if unit not in claimed and (
                 last is None or last.timestamp < max(created, entry.timestamp)

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from ..home import Home
 from .dagster_asset import ALL, PARTITION_TAG, SUBJECTS
-from .event_log import move_plans
 from .liveness import alive
+from .plans import move_plans, renew_plans
 from .session import Session
 from .workers import Workers
 
@@ -41,11 +41,23 @@ def atlas(context: dg.InitResourceContext) -> Iterator[Session]:
     if reference:
         _move(context.instance, context.run, name_of_study(reference, home))
     with alive(Home.locate(), context.run.run_id):
+        renew_plans(context.instance, home, context.run)
         study = load_study(reference, home) if reference else None
         partition = tags.get(PARTITION_TAG)
         add_partitions(context.instance, [partition])
         with closing(Workers(config.workers, config.scheduler)) as workers:
             yield Session(home, None if partition == ALL else partition, study, workers)
+
+
+def given_atlas(session: Session) -> dg.ResourceDefinition:
+    """Make the resource of a command's run, which has its session already."""
+
+    def start(context: dg.InitResourceContext) -> Session:
+        assert context.run and context.instance
+        renew_plans(context.instance, session.home, context.run)
+        return session
+
+    return dg.ResourceDefinition(start)
 
 
 def _move(instance: dg.DagsterInstance, run: dg.DagsterRun, partition: str) -> None:

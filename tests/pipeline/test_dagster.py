@@ -6,8 +6,14 @@ import pytest
 from cecatlas import Atlas
 from cecatlas.orchestration.definitions import build_definitions
 from cecatlas.orchestration.defs.ingest import drops
+from cecatlas.orchestration.defs.mirror import mirror
+from cecatlas.orchestration.defs.state import reading_session
 from cecatlas.orchestration.runtime import progress
 from cecatlas.orchestration.runtime.asset import ASSETS
+from cecatlas.orchestration.runtime.dagster_asset import SUBJECTS
+from cecatlas.orchestration.runtime.failures import unfinished_runs
+from cecatlas.transforms.errors import InputError
+from launching import materialize
 
 STUDY = """
 [algorithms]
@@ -99,6 +105,47 @@ def test_a_refused_drop_fails_the_run_with_its_cause_and_the_others_are_ranked(
     (check,) = [each for each in result.get_asset_check_evaluations() if not each.passed]
     assert check.check_name == "no_drop_is_refused"
     assert warehouse.read("SELECT algorithm FROM ranks").rows() == [("A",)]
+
+
+@pytest.mark.parametrize("launched_in", ["three", "quick", "a command"])
+@pytest.mark.parametrize("moment", ["queued", "started"])
+def test_a_sensor_that_overlaps_a_run_does_not_hide_its_failure(
+    home, launch, instance, warehouse, monkeypatch, launched_in, moment
+):
+    create_run, sensed = dg.DagsterInstance.create_run_for_job, []
+
+    def sense(now):
+        if now == moment:
+            mirror(instance, reading_session(home, warehouse, "three"))
+            sensed.append(now)
+
+    def queue(*arguments, **options):
+        run = create_run(*arguments, **options)
+        sense("queued")
+        return run
+
+    def fail(*_):
+        sense("started")
+        raise InputError("It went wrong.")
+
+    # The sensor has a count to correct, and the study has runs to make.
+    assert launch("study_three", UP_TO_RUNS).success
+    Atlas(home.root).sql("DELETE FROM runs WHERE run = 3", write=True)
+    (home.studies / "three.toml").write_text(STUDY.format(4))
+    monkeypatch.setattr(dg.DagsterInstance, "create_run_for_job", queue)
+    monkeypatch.setattr(ASSETS["runs"], "compute", fail)
+    if launched_in == "a command":
+        with pytest.raises(InputError, match="It went wrong"):
+            materialize(["runs"], home, study="three", workers=1)
+    else:
+        assert not launch("study_three", [RUNS], tags={"dagster/partition": launched_in}).success
+
+    assert sensed == [moment]
+    mirror(instance, reading_session(home, warehouse, "three"))
+    shown = instance.get_status_by_partition(RUNS, ["three", "quick"], SUBJECTS)
+    assert (shown["three"].name, shown["quick"]) == ("FAILED", None)
+    assert [each.assets for each in unfinished_runs(instance)] == [["runs"]]
+    assert "It went wrong" in Atlas(home.root).status().text
 
 
 def test_a_range_of_partitions_is_one_run_with_each_studys_own_count(launch, instance):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import duckdb
@@ -173,24 +174,33 @@ def test_two_runs_at_once_beside_a_reader_and_queries(
 def test_a_cluster_that_loses_a_worker_gives_the_local_rows(
     home, launch, clean, contents, until, tmp_path
 ):
-    from distributed import LocalCluster
+    from distributed import LocalCluster, SchedulerPlugin
+
+    class Killer(SchedulerPlugin):
+        """Kills the worker that is given the first task after the thirtieth, before it gets it."""
+
+        lost, starts = None, Counter()
+
+        def transition(self, key, start, finish, *_, **__):
+            if finish == "processing":
+                self.starts[key] += 1
+                if self.lost is None and len(self.starts) > 30:
+                    self.lost = key
+                    victim = workers[int(scheduler.tasks[key].processing_on.name)]
+                    victim.kill()
+                    victim.wait()
 
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
         scheduler, address = cluster.scheduler, cluster.scheduler_address
         command = [Path(sys.executable).with_name("dask"), "worker", address, "--nthreads", "1"]
         command += ["--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
-        workers = [subprocess.Popen(command, cwd=tmp_path) for _ in range(2)]
+        workers = [subprocess.Popen([*command, "--name", name], cwd=tmp_path) for name in "01"]
+        scheduler.add_plugin(killer := Killer())
         try:
             until(lambda: len(scheduler.workers) == 2)
-            process = launch(home, address)
-            until(
-                lambda: (
-                    scheduler.n_tasks > 30
-                    and all(w.processing for w in list(scheduler.workers.values()))
-                )
-            )
-            workers[0].kill()
-            assert process.wait(300) == 0
+            assert launch(home, address).wait(300) == 0
+            assert len(scheduler.workers) == 1
+            assert killer.starts[killer.lost] == 2
         finally:
             for worker in workers:
                 worker.kill()
