@@ -67,14 +67,21 @@ def _recorded(warehouse: Warehouse, query: str) -> Iterator[None]:
     if words.isdisjoint(_WRITES) or words.isdisjoint(("runs", "checkpoints", "summaries")):
         yield
         return
-    from ..defs.results import losses
+    from ..defs.results import changed_collections, losses
+    from ..runtime.locks import require_unclaimed
     from ..runtime.progress import announce
 
     cause = Cause(f"sql {textwrap.shorten(query, 80)}")
     with warehouse.writing() as connection:
-        transaction = nullcontext() if "begin" in words else warehouse.transaction(connection)
-        with transaction, recording(connection, warehouse.path, cause, None):
-            yield
+        if "begin" in words:  # It commits by itself, before we know what it has changed.
+            require_unclaimed(warehouse, warehouse.read("FROM collections")["collection"])
+            with recording(connection, warehouse.path, cause, None):
+                yield
+        else:
+            with warehouse.transaction(connection):
+                with recording(connection, warehouse.path, cause, None):
+                    yield
+                require_unclaimed(warehouse, changed_collections(warehouse, cause))
         announce(*losses(warehouse, cause))
 
 

@@ -7,7 +7,8 @@ from ...models.restoring import restoring
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
 from ...transforms.wording import listing
-from ..defs.results import change_of, losses
+from ..defs.results import between_ingests, change_of, losses
+from ..runtime.locks import require_unclaimed
 
 _HELD = """
 SELECT algorithm FROM runs WHERE collection = $name
@@ -33,15 +34,17 @@ def remove(warehouse: Warehouse, collection: str, algorithms: list[str]) -> list
     """Remove some algorithms of a collection, or without any the collection, and say so."""
     what = f"{', '.join(algorithms)} from {collection}" if algorithms else collection
     cause = Cause(f"remove {what}")
-    with warehouse.writing():
+    with between_ingests(warehouse):
+        require_unclaimed(warehouse, [collection])
         warehouse.write(Change(cause=cause), removing(warehouse, collection, algorithms))
         return [f"Removed {what}.", *losses(warehouse, cause)]
 
 
 def restore(warehouse: Warehouse, number: int) -> tuple[str, list[str]]:
     """Undo a change, and return its collection and the lines that say what happened."""
-    with warehouse.writing():
+    with between_ingests(warehouse):
         collection, change = restoring(warehouse, number)
+        require_unclaimed(warehouse, [collection])
         warehouse.write(change)
         made = change.cause and change_of(warehouse, change.cause)
         if not made:

@@ -1,5 +1,7 @@
 """What the two assets that store runs have in common: their rows, and their history."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import ClassVar
 
@@ -9,6 +11,7 @@ from ...models.history import latest_change
 from ...models.integrity import Scope
 from ...models.warehouse import Warehouse
 from ..runtime.asset import Asset
+from ..runtime.locks import only_writer_of
 
 _OWN = """
 SELECT collection FROM collections WHERE origin = ? AND collection = coalesce(?, collection)
@@ -41,6 +44,18 @@ class ResultsAsset(Asset):
 
     def metadata(self) -> dict[str, str]:
         return latest_story(self.warehouse, self.scope) if self.where()["collection"] else {}
+
+
+@contextmanager
+def between_ingests(warehouse: Warehouse) -> Iterator[None]:
+    """Open the file for a command that changes results, once no ingest is storing any."""
+    with only_writer_of("ingested_runs", warehouse), warehouse.writing():
+        yield
+
+
+def changed_collections(warehouse: Warehouse, cause: Cause) -> list[str]:
+    """Name the collections whose results a cause has changed."""
+    return warehouse.read(_CHANGES, [cause.command_id])["collection"].to_list()
 
 
 def change_of(warehouse: Warehouse, cause: Cause) -> tuple[int, str, int] | None:

@@ -17,6 +17,7 @@ from ...models.integrity import Scope
 from ...models.units import Key, fingerprint, record_unit, stored_units
 from ...transforms.source_code import PACKAGE, files_behind, hash_code
 from .estimate import Estimate
+from .locks import claim
 from .step import Step
 
 if TYPE_CHECKING:
@@ -121,7 +122,7 @@ class Asset:
         return []
 
     def prepare(self) -> None:
-        """Start, at the beginning of a run, what can be done beside the assets before this one."""
+        """Do what must start with the run, or can be done beside the assets before this one."""
 
     def write(self, *changes: Change) -> None:
         """Store changes in one transaction."""
@@ -215,6 +216,14 @@ class StudyAsset(Asset):
     def plan(self) -> Work:
         # A collection that was read from files has no study.
         return super().plan() if self.step.session.study else Work()
+
+
+class RunsAsset(StudyAsset):
+    """An asset that makes a study's runs. No command may change those until the study ends."""
+
+    def prepare(self) -> None:
+        if self.step.session.study:
+            self.step.session.held.enter_context(claim(self.warehouse, self.study.name))
 
 
 class CollectionAsset(Asset):

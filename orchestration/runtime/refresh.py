@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
-from filelock import FileLock, Timeout
-
 from ...models.change import Change
 from ...models.errors import CheckError, WarehouseError
 from ...models.integrity import count_rows, find_faults
@@ -14,13 +12,13 @@ from ...transforms.errors import InputError
 from ...transforms.references import shown, source_hash
 from ...transforms.wording import counted
 from .asset import ASSETS, Asset, StudyAsset, Work
+from .locks import only_writer_of
 from .progress import announce
 from .session import Session
 from .step import Step
 
 _FLUSH_SECONDS = 3.0
 _FLUSH_ROWS = 500_000
-_QUIET_WAIT_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class State:
 
 def refresh(asset: Asset) -> State:
     """Compute and store the asset's stale units, and remove those that are no longer wanted."""
-    with _only_writer_of(asset.name, asset.step):
+    with only_writer_of(asset.name, asset.warehouse, asset.step.log.info):
         # Opening the file is what an idle asset costs, so that takes one connection.
         with asset.warehouse.reading():
             if not (work := asset.plan()):
@@ -146,23 +144,6 @@ def in_one_connection(session: Session, names: Iterable[str]) -> Iterator[None]:
     """
     with ExitStack() as held:
         for name in sorted(names):
-            held.enter_context(_only_writer_of(name, Step(session)))
+            held.enter_context(only_writer_of(name, session.warehouse))
         held.enter_context(session.warehouse.writing())
         yield
-
-
-@contextmanager
-def _only_writer_of(name: str, step: Step) -> Iterator[None]:
-    """Let one run at a time work on an asset: the next then finds the work done."""
-    lock = FileLock(step.session.warehouse.path.parent / ".locks" / name, is_singleton=True)
-    try:
-        lock.acquire(timeout=_QUIET_WAIT_SECONDS)
-    except Timeout:
-        message = f"Waiting for another run in this home to finish `{name}`."
-        announce(message)
-        step.log.info(message)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()

@@ -46,16 +46,19 @@ def atlas(context: dg.InitResourceContext) -> Iterator[Session]:
         partition = tags.get(PARTITION_TAG)
         add_partitions(context.instance, [partition])
         with closing(Workers(config.workers, config.scheduler)) as workers:
-            yield Session(home, None if partition == ALL else partition, study, workers)
+            session = Session(home, None if partition == ALL else partition, study, workers)
+            with session.held:
+                yield session
 
 
 def given_atlas(session: Session) -> dg.ResourceDefinition:
     """Make the resource of a command's run, which has its session already."""
 
-    def start(context: dg.InitResourceContext) -> Session:
+    def start(context: dg.InitResourceContext) -> Iterator[Session]:
         assert context.run and context.instance
         renew_plans(context.instance, session.home, context.run)
-        return session
+        with session.held:
+            yield session
 
     return dg.ResourceDefinition(start)
 

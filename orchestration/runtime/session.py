@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -35,6 +35,7 @@ class Session:
         command: What the history calls the cause of a study's runs, if not the study.
         forced: Whether everything is to be computed here, even what is shipped.
         foreseen: The units that some assets will have, while a state is worked out.
+        held: What the run holds until it ends, such as its claim on a collection.
     """
 
     home: Home
@@ -49,12 +50,15 @@ class Session:
     command: str | None = None
     forced: bool = False
     foreseen: dict[str, Mapping[Key, str]] = field(default_factory=dict)
+    held: ExitStack = field(default_factory=ExitStack)
     _others: dict[str | None, Session] = field(default_factory=dict)
 
     def of(self, subject: str | None) -> Session:
         """Return this session or, in a run of several partitions, that of another subject."""
         if subject != self.subject and subject not in self._others:
-            self._others[subject] = Session(self.home, subject, workers=self.workers)
+            self._others[subject] = Session(
+                self.home, subject, workers=self.workers, held=self.held
+            )
         return self._others.get(subject, self)
 
     def is_forced(self, stored: str | None) -> bool:

@@ -171,6 +171,7 @@ def test_two_versions_are_never_ranked_as_one(atlas, benchmark, tmp_path, edit):
     said = benchmark("search" if edit else "other", dimension=20)
     assert "its 24 runs on other problems go too" in said
     assert atlas.sql(dimensions).rows() == [(20,)]
+    assert atlas.changes().changes["cause"][-1] == "benchmark A (seed 1, budget 100D)"
     benchmark("search" if edit else "other", dimension=2, budget=50, against="random-search")
     atlas.restore(2)
     assert atlas.sql(f"{dimensions} WHERE algorithm = 'A'").rows() == [(10,)]

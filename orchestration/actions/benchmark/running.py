@@ -20,7 +20,8 @@ from .request import Benchmark
 
 def run_benchmark(session: Session, benchmark: Benchmark) -> list[str]:
     """Make the runs that the collection lacks, and return the notes on them."""
-    session.command = f"benchmark {listing(benchmark.own)}"
+    settings = f"seed {benchmark.study.seed}, budget {benchmark.section.budget}"
+    session.command = f"benchmark {listing(benchmark.own)} ({settings})"
     _require_no_other_study(session.warehouse, benchmark.study.name)
     require_own_name(session)
     runs = Runs(Step(session))

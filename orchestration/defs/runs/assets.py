@@ -14,7 +14,7 @@ from ....models.upsert import upsert
 from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
 from ....transforms.wording import counted
-from ...runtime.asset import Frames, StudyAsset, Work
+from ...runtime.asset import Frames, RunsAsset, Work
 from ...runtime.estimate import Estimate
 from ...study import Study
 from ..results import ResultsAsset
@@ -27,7 +27,7 @@ from .stored import StoredRuns
 from .work import compute_runs, run_cost
 
 
-class Runs(StudyAsset, ResultsAsset):
+class Runs(RunsAsset, ResultsAsset):
     """Seeded runs with their checkpoints. One row per algorithm, problem and run."""
 
     name = "runs"
@@ -149,11 +149,12 @@ class Runs(StudyAsset, ResultsAsset):
         keys = self.held.other_versions.pop(label, [])
         if not keys:
             return Change()
-        if unasked := sum(self.held.held[key] for key in keys if key not in self.plans):
-            self.step.note(
-                f"Another optimiser, version or setting made the stored runs of {label}. A label "
-                f"means one optimiser, so its {counted(unasked, 'run')} on other problems go too."
-            )
+        unasked = sum(self.held.held[key] for key in keys if key not in self.plans)
+        effect = f"its {counted(unasked, 'run')} on other problems go too" if unasked else "they go"
+        self.step.note(
+            f"Another optimiser, version or setting made the stored runs of {label}. A label "
+            f"means one optimiser, so {effect}."
+        )
         tested = CentreBias.remove((self.study.name, label))
         return Change.merged([tested, *map(self.remove, keys)])
 

@@ -13,7 +13,7 @@ from ....transforms.optimizers.user import unattended
 from ....transforms.references import report_failure
 from ....transforms.sampling import derive_seed
 from ....transforms.suites import problem_from_key, problem_info, problem_version
-from ...runtime.asset import Frames, StudyAsset, Work
+from ...runtime.asset import Frames, RunsAsset, Work
 from .plan import Method
 from .work import SOLVED
 
@@ -33,7 +33,7 @@ class CentreTask:
     seed: int
 
 
-class CentreBias(StudyAsset):
+class CentreBias(RunsAsset):
     """Pairs of runs that show a pull towards the centre. One row per algorithm, problem and run."""
 
     name = "centre_bias"
