@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import dagster as dg
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from ..home import Home
+from .locks import is_held, locks_folder
 
 #: How long a run may take to start its process, and then its lock.
 _START_SECONDS = 90
@@ -34,13 +35,9 @@ def is_dead(instance: dg.DagsterInstance, home: Home, run: dg.DagsterRun) -> boo
     if not (mark := _mark(home, run.run_id)).exists():
         last = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
         return bool(last) and time.time() - last[0].timestamp > _START_SECONDS
-    try:
-        with FileLock(mark.with_suffix(".lock"), timeout=0):
-            return mark.exists()
-    except Timeout:
-        return False
+    return not is_held(mark.with_suffix(".lock")) and mark.exists()
 
 
 def _mark(home: Home, run_id: str) -> Path:
     """A file that exists from when the run has its lock until it ends in good order."""
-    return home.root / ".locks" / "alive" / run_id
+    return locks_folder(home.root) / "alive" / run_id

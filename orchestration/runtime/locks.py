@@ -20,12 +20,26 @@ _QUIET_WAIT_SECONDS = 5
 _ENDING_SECONDS = 2
 
 
+def locks_folder(root: Path) -> Path:
+    """Return the folder for the lock files of the home at `root`."""
+    return root / ".locks"
+
+
+def is_held(lock: Path, timeout: float = 0) -> bool:
+    """Whether a lock is still held after waiting up to `timeout` seconds for it."""
+    try:
+        with FileLock(lock, timeout=timeout):
+            return False
+    except Timeout:
+        return True
+
+
 @contextmanager
 def only_writer_of(
     name: str, warehouse: Warehouse, log: Callable[[str], None] = lambda _: None
 ) -> Iterator[None]:
     """Let one run at a time work on an asset: the next then finds the work done."""
-    lock = FileLock(warehouse.path.parent / ".locks" / name, is_singleton=True)
+    lock = FileLock(locks_folder(warehouse.path.parent) / name, is_singleton=True)
     try:
         lock.acquire(timeout=_QUIET_WAIT_SECONDS)
     except Timeout:
@@ -56,16 +70,12 @@ def require_unclaimed(warehouse: Warehouse, collections: Iterable[str]) -> None:
     Call this with the file open for writing. A study that starts later then sees the change.
     """
     for collection in collections:
-        for file in _claims(warehouse, collection).glob("*"):
-            try:
-                with FileLock(file, timeout=_ENDING_SECONDS):
-                    continue
-            except Timeout:
-                raise WarehouseBusyError(
-                    f"A study or benchmark is running in the collection {collection!r}, so nothing "
-                    "was changed. Wait until it has finished, or stop it, and try again."
-                ) from None
+        if any(is_held(file, _ENDING_SECONDS) for file in _claims(warehouse, collection).glob("*")):
+            raise WarehouseBusyError(
+                f"A study or benchmark is running in the collection {collection!r}, so nothing "
+                "was changed. Wait until it has finished, or stop it, and try again."
+            )
 
 
 def _claims(warehouse: Warehouse, collection: str) -> Path:
-    return warehouse.path.parent / ".locks" / "claims" / fingerprint(collection)
+    return locks_folder(warehouse.path.parent) / "claims" / fingerprint(collection)

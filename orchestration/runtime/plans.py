@@ -15,11 +15,12 @@ from filelock import FileLock
 
 from ..home import Home
 from .dagster_asset import PARTITION_TAG, SUBJECTS
+from .locks import locks_folder
 
 
 def plans_lock(home: Home) -> FileLock:
     """Return the lock under which one looks at the plans and then writes an event."""
-    return FileLock(home.root / ".locks" / "plans.lock")
+    return FileLock(locks_folder(home.root) / "plans.lock")
 
 
 def status_of(instance: dg.DagsterInstance, name: str, partition: str) -> str | None:

@@ -17,6 +17,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from ....transforms.errors import InputError
 from ....transforms.files import atomic_replace, printable
 from ...home import Home
+from ...runtime.locks import locks_folder
 from .drops import Drop
 
 
@@ -46,7 +47,7 @@ class Arrivals:
     @classmethod
     def record(cls, home: Home, drops: Sequence[Drop]) -> Self:
         """Give a number to whatever is seen for the first time."""
-        with FileLock(home.root / ".locks" / "arrivals"):
+        with FileLock(locks_folder(home.root) / "arrivals"):
             before = _read(home.arrivals)
             read_before = [] if before or not drops else _in_order_of_reading(home)
             now = _updated(before, home.inbox, drops, read_before)
