@@ -71,8 +71,8 @@ class Adapter:
         # An object or a partial may have been given the bounds when it was made.
         f.bounds_read = not (inspect.isclass(target) or inspect.isfunction(target))
         try:
-            with seeded(seed, target, wait), f.unwinder:
-                self._call(target, f, seed)
+            with seeded(seed, target, wait):
+                f.give_to(lambda: self._call(target, f, seed))
         except RunEnded:
             pass
         except SystemExit as error:

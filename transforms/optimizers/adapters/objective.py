@@ -2,22 +2,26 @@
 
 import math
 import zlib
+from collections.abc import Callable
+from contextvars import copy_context
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from greenlet import getcurrent, greenlet
 
 from ...errors import InputError
 from ...objective import FloatArray
 from ...references import calling_line
 from ..counted import CountedObjective, RunEnded
 from ..run import Account
-from .unwinding import Unwinder
 
 # An optimiser that catches the run's end, but does count its evaluations, ends within this many
 # calls plus a budget.
 _CALLS_AFTER_END = 10_000
 _CUBE_HALF_WIDTH = 100.0
+# Collecting one of these would resume it.
+_abandoned: list[greenlet] = []
 
 
 class Bounds(np.ndarray):
@@ -50,7 +54,7 @@ class UserObjective(CountedObjective):
         self.nan_points = self.points_hash = 0
         self.bounds_read = self.ended = self.final_target_hit = False
         self.only_squares = True
-        self.unwinder = Unwinder()
+        self._search: Any = None
         self._box = np.column_stack([account.lower, account.upper])
         self._rescaled = False
         self._late_calls = 0
@@ -69,6 +73,12 @@ class UserObjective(CountedObjective):
         if (self._box != self._box[0]).any():
             self._box[:] = -_CUBE_HALF_WIDTH, _CUBE_HALF_WIDTH
             self._rescaled = True
+
+    def give_to(self, search: Callable[[], None]) -> None:
+        """Run a search as a coroutine, which is left suspended if it catches every exception."""
+        self._search = greenlet(search)
+        self._search.gr_context = copy_context()
+        self._search.switch()
 
     def __call__(self, points: Any) -> Any:
         try:
@@ -123,5 +133,6 @@ class UserObjective(CountedObjective):
                     "`except Exception:` there."
                 )
             )
-        if self._failures and self._late_calls > 1:
-            self.unwinder.force()
+        if self._failures and self._late_calls > 1 and getcurrent() is self._search:
+            _abandoned.append(self._search)
+            self._search.parent.switch()

@@ -1,0 +1,1 @@
+"""Running users' code as it is now, and apart from ours."""
