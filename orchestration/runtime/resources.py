@@ -26,7 +26,11 @@ class AtlasConfig(dg.Config):
     )
     home: str | None = Field(default=None, description="By default CECATLAS_HOME, or ./atlas.")
     workers: int | None = Field(default=None, description="Processes; by default one per core.")
-    scheduler: str | None = Field(default=None, description="A Dask scheduler to send work to.")
+    scheduler: str | None = Field(
+        default=None,
+        description="A Dask scheduler to send work to. The keys for a tls:// address are those "
+        "that the DASK_DISTRIBUTED__COMM__TLS__* variables named when Dagster was started.",
+    )
 
 
 @dg.resource(config_schema=AtlasConfig.to_fields_dict())

@@ -5,24 +5,26 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from ...transforms.children import starting_children
 from ...transforms.errors import InputError
 
+if TYPE_CHECKING:
+    from .cluster import Cluster
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # Enough to keep workers busy while results are written, and few enough to bound memory.
 _TASKS_PER_WORKER = 4
-_CONNECT_SECONDS = 15
 
 
 class Workers:
@@ -38,7 +40,7 @@ class Workers:
             raise InputError(f"The number of workers is {count}; it must be at least 1.")
         self._given = count
         self._scheduler = scheduler
-        self._client: Any = None
+        self._cluster: Cluster | None = None
         self._executor: Executor | None = None
         self._cleanup = ExitStack()
 
@@ -54,7 +56,8 @@ class Workers:
         if self._scheduler is None:
             return self._count
         self._start()
-        return max(1, sum(self._client.nthreads().values()))
+        assert self._cluster
+        return max(1, self._cluster.count_threads())
 
     @property
     def are_processes(self) -> bool:
@@ -77,7 +80,7 @@ class Workers:
                     running[self._submit(function, task)] = index
                 if not running:
                     return
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                for future in self._finished(running):
                     yield running.pop(future), future.result()
         except BrokenProcessPool:
             raise InputError(
@@ -95,6 +98,11 @@ class Workers:
         with starting_children():  # A pool starts its processes as tasks arrive.
             return executor.submit(_on_one_thread, function, task)
 
+    def _finished(self, running: Collection[Future[Result]]) -> set[Future[Result]]:
+        if self._cluster:
+            return self._cluster.finished(running)
+        return wait(running, return_when=FIRST_COMPLETED).done
+
     def _start(self) -> Executor:
         if self._executor is None:
             self._executor = self._join_cluster() if self._scheduler else self._start_processes()
@@ -109,14 +117,11 @@ class Workers:
         return pool
 
     def _join_cluster(self) -> Executor:
-        from distributed import Client
+        from .cluster import Cluster  # It imports Dask.
 
-        try:
-            self._client = Client(self._scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(f"No Dask scheduler answers at {self._scheduler}: {error}") from None
-        self._cleanup.callback(self._client.close)
-        return self._client.get_executor(pure=False)
+        assert self._scheduler
+        self._cluster = self._cleanup.enter_context(Cluster(self._scheduler))
+        return self._cluster
 
 
 def _start_worker(watched: Any) -> None:
