@@ -67,15 +67,21 @@ _CLEAR_NAMES = {
 }
 # These may mean something else. They count only where no clear name has the role.
 _UNCLEAR_NAMES = {
-    Role.FUNCTION: "f|fitness|cost|loss|obj",
-    Role.LOWER: "l|lo|low|lows|mins?",
-    Role.UPPER: "u|hi|high|highs|up|maxs?",
+    Role.FUNCTION: "f|fitness|cost|loss|obj|benfunctions?|fhandle|funhandle|fname|fitfunhandle",
+    Role.LOWER: "l|lo|low|lows|mins?|vrmin|popmin|down",
+    Role.UPPER: "u|hi|high|highs|up|maxs?|vrmax|popmax",
     Role.DIMENSION: "d|nd",
     Role.BUDGET: "(n|num)?(samples|trials)",
-    Role.ITERATIONS: "t|g|gen|steps|[tg]max|max[tg]|maxtime",
+    Role.ITERATIONS: "t|g|gen|steps|[tg]max|max[tg]|maxtime|miter|itemax|maxite|itern|ni",
+    Role.POPULATION: "lambda|solutions?no|nothieves|whitesharks",
     Role.START: "x|mean|start|init|initial",
     Role.STEP: "sigma",
 }
+# Neighbours that mean something only together, in MATLAB code that is widely copied.
+_NAMES_IN_A_ROW = (
+    {"M": Role.ITERATIONS, "c": Role.LOWER, "d": Role.UPPER, "dim": Role.DIMENSION},
+    {"lo": Role.LOWER, "hi": Role.UPPER, "m": Role.DIMENSION, "fitness": Role.FUNCTION},
+)
 # These are passed only because they have no default.
 _UNUSED_NAMES = {
     Role.FALSE: "verbose|disp|display|debug|plot|show",
@@ -100,7 +106,7 @@ def is_required(parameter: Parameter) -> bool:
 
 def assign_roles(calls: Sequence[Sequence[Parameter]]) -> list[Roles]:
     """Give roles to the parameters of a function, or of a constructor and a method."""
-    clear = [_assign(call, _CLEAR_NAMES, set()) for call in calls]
+    clear = [_assign(call, _CLEAR_NAMES, set()) | _in_a_row(call) for call in calls]
     taken = {role for roles in clear for role in roles.values()}
     found = [a | _assign(call, _UNCLEAR_NAMES, taken) for a, call in zip(clear, calls, strict=True)]
     everything = {name: role for roles in found for name, role in roles.items()}
@@ -129,6 +135,11 @@ def _assign(call: Sequence[Parameter], patterns: Mapping[Role, str], taken: set[
         if is_required(parameter) or (not needs_no_default and _fits(role, parameter.default)):
             roles[parameter.name] = role
     return roles
+
+
+def _in_a_row(call: Sequence[Parameter]) -> Roles:
+    required = " ".join(each.name for each in call if is_required(each))
+    return next((row for row in _NAMES_IN_A_ROW if f" {' '.join(row)} " in f" {required} "), {})
 
 
 def _fits(role: Role, default: object) -> bool:
