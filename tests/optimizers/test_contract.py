@@ -76,7 +76,7 @@ def test_a_tiny_budget_is_spent_exactly(name, budget):
 
 @each_algorithm
 @pytest.mark.parametrize(
-    "bounds", [[(-1, 1)], [(2, 2)] * 2, [(-1e150, 1e150)] * 2, [(0, 1e-300)] * 2], ids=str
+    "bounds", [[(-1, 1)], [(2, 2), (0, 1)], [(-1e150, 1e150)] * 2, [(0, 1e-300)] * 2], ids=str
 )
 def test_any_box_is_respected(name, bounds):
     watched_run(name, bounds, 600)

@@ -1,32 +1,197 @@
-"""Other libraries' optimisers run as they are. Each test needs its library to be installed."""
+"""Other libraries' optimisers make the runs that they make alone. mealpy is in with_mealpy.py."""
 
+import math
+from functools import partial
+from importlib import import_module
+
+import cloudpickle
 import numpy as np
 import pytest
 
+from cecatlas.transforms.errors import InputError
 from cecatlas.transforms.optimizers import minimize
+from library_runs import BOX, LOWER, UPPER, Recorder, bowl, check_it_repeats, points_of, study_runs
 
-BOX = [(10, 30), (-5, 5), (100, 200)]
-CENTRE = np.array([13, 4, 120])
-
-
-def bowl(x):
-    return (((x - CENTRE) / np.ptp(BOX, axis=1)) ** 2).sum(axis=1)
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*moarchiving")]
+PYMOO = "pymoo.algorithms.soo.nonconvex"
+START = [20.0, 0.0, 150.0]
 
 
-@pytest.mark.slow
+@pytest.fixture(autouse=True)
+def nothing_is_written(tmp_path, monkeypatch):
+    (folder := tmp_path / "working").mkdir()
+    monkeypatch.chdir(folder)
+    yield
+    assert not list(folder.iterdir())
+
+
 @pytest.mark.parametrize(
     "name",
     [
-        "mealpy:GWO.OriginalGWO",
         "nevergrad.optimizers:TwoPointsDE",
         "nevergrad.optimizers:Powell",
+        "nevergrad.optimizers:CMA",
+        "nevergrad.optimizers:NGOpt",
         "cma:CMAEvolutionStrategy",
+        "cma:fmin",
+        "cma:fmin2",
+        "cma:fmin_lq_surr",
+        "cma:fmin_lq_surr2",
+        "cma:purecma.fmin",
+        "cma:purecma.CMAES",
         "cmaes:CMA",
+        "scipy.optimize:dual_annealing",
+        f"{PYMOO}.de:DE",
+        f"{PYMOO}.cmaes:CMAES",
+        f"{PYMOO}.cmaes:SimpleCMAES",
     ],
 )
-def test_it_finds_the_bowl_and_repeats(name):
-    pytest.importorskip(name.partition(":")[0].partition(".")[0])
-    first, again, other = (minimize(bowl, BOX, name, 400, seed) for seed in (1, 1, 2))
-    assert first.points_hash == again.points_hash != other.points_hash
-    # Within a tenth of the box's width.
-    assert first.fun < 0.01
+def test_it_finds_the_bowl_and_repeats_in_silence(name, capsys):
+    check_it_repeats(name)
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    "name", ["cma:fmin", "nevergrad.optimizers:TwoPointsDE", f"{PYMOO}.pso:PSO"]
+)
+@pytest.mark.parametrize("box", [[(-5, 5)], [(-5, 5), (1, 1), (0, 3)]], ids=str)
+def test_one_dimension_and_a_fixed_side(name, box):
+    assert minimize(lambda x: ((x - 1) ** 2).sum(axis=1), box, name, 400).fun < 0.05
+
+
+def test_ngopt_runs_and_leaves_both_libraries_as_they_were():
+    defaults = dict(import_module("cma").CMAOptions.defaults())
+    method = "nevergrad.optimizers:NGOpt"
+    assert minimize(lambda x: ((x - 1) ** 2).sum(axis=1), [(-5, 5)] * 5, method, 300, 1).fun < 1e-9
+    assert "float" not in vars(import_module("nevergrad.optimization.metamodel"))
+    assert dict(import_module("cma").CMAOptions.defaults()) == defaults
+
+
+def test_a_nevergrad_optimiser_makes_nevergrads_run():
+    nevergrad = import_module("nevergrad")
+
+    def build(dimension):
+        space = nevergrad.p.Array(shape=(dimension,), lower=LOWER, upper=UPPER)
+        space.random_state = np.random.RandomState(5)
+        return nevergrad.optimizers.TwoPointsDE(space, budget=200)
+
+    build(3).minimize(theirs := Recorder())
+    assert points_of(build, 200) == theirs.points
+
+
+def pycma_points(function, options, **arguments):
+    """What pycma itself evaluates, given the box and the seed."""
+    options = {"bounds": [LOWER, UPPER], "seed": 1, "verbose": -9, "maxfevals": 200} | options
+    function(theirs := Recorder(), START, 5, options=options, **arguments)
+    return theirs.points[:200]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("fmin", {}),
+        ("fmin", {"eval_initial_x": True}),
+        ("fmin2", {}),
+        ("fmin_con", {"g": lambda x: [x[0] - 25]}),
+        ("fmin_con2", {"constraints": lambda x: [x[0] - 25]}),
+    ],
+)
+def test_pycmas_functions_get_the_box_and_the_seed(name, arguments, tmp_path, monkeypatch):
+    options = {"x0": START, "sigma0": 5, "options": {"popsize": 10}} | arguments
+    ours = points_of(f"cma:{name}", 200, **options)
+    monkeypatch.chdir(tmp_path)  # Alone, it may write files.
+    assert ours == pycma_points(getattr(import_module("cma"), name), {"popsize": 10}, **arguments)
+
+
+def test_pycmas_options_are_added_to_wherever_they_are_given():
+    cma, start, own = import_module("cma"), {"x0": START, "sigma0": 5}, {"popsize": 10}
+    theirs = pycma_points(cma.fmin2, own)
+    assert points_of(partial(cma.fmin, options=own), 200, **start) == theirs
+    assert points_of(cma.CMAEvolutionStrategy, 200, inopts=own, **start) == theirs
+    assert own == {"popsize": 10}
+
+
+def test_a_pycma_object_is_seeded_for_each_run():
+    options = {"bounds": [LOWER, UPPER], "verbose": -9}
+    strategy = import_module("cma").CMAEvolutionStrategy(START, 5, options)
+    check_it_repeats(strategy)
+    check_it_repeats(cloudpickle.loads(cloudpickle.dumps(strategy)))
+
+
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [
+        ("cma:fmin", "restart"),
+        ("cma:CMAEvolutionStrategy", "popsize"),
+        (f"{PYMOO}.de:DE", "popsize"),
+        (f"{PYMOO}.cmaes:CMAES", "sigmas"),
+    ],
+)
+def test_an_option_that_the_library_would_ignore_is_refused(name, option):
+    with pytest.raises(InputError, match=f"no option '{option}'"):
+        minimize(bowl, BOX, name, 100, options={option: 2})
+
+
+def pymoo_class(name):
+    module, _, last = name.partition(":")
+    return getattr(import_module(f"{PYMOO}.{module}"), last)
+
+
+def pymoo_points(algorithm, budget):
+    theirs = Recorder()
+    problem = import_module("pymoo.problems.functional").FunctionalProblem
+    task = problem(3, [theirs], xl=LOWER, xu=UPPER)
+    import_module("pymoo.optimize").minimize(task, algorithm, ("n_eval", budget), seed=1)
+    return theirs.points[:budget]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("de:DE", {"pop_size": 20, "variant": "DE/rand/1/bin", "F": 0.7, "CR": 0.9}),
+        ("ga:GA", {"pop_size": 20}),
+        ("pso:PSO", {"w": 0.5, "adaptive": False}),
+        ("cmaes:CMAES", {"sigma": 0.3, "popsize": 12}),
+        ("nelder:NelderMead", {}),
+        ("pattern:PatternSearch", {"init_delta": 0.1}),
+        ("es:ES", {"n_offsprings": 35}),
+        ("nrbo:NRBO", {"pop_size": 20, "max_iteration": 10}),
+    ],
+)
+def test_a_pymoo_class_or_object_makes_pymoos_run(name, settings):
+    kind = pymoo_class(name)
+    theirs, built = pymoo_points(kind(**settings), 150), kind(**settings)
+    assert len(theirs) == 150
+    assert points_of(f"{PYMOO}.{name}", 150, **settings) == theirs
+    for given in (built, partial(kind, **settings), cloudpickle.loads(cloudpickle.dumps(built))):
+        assert points_of(given, 150) == theirs
+    assert built.problem is None
+
+
+def test_a_pymoo_object_takes_an_option_only_if_it_has_the_constructors_effect():
+    ga, de = pymoo_class("ga:GA"), pymoo_class("de:DE")
+    assert points_of(ga(pop_size=20), 100, pop_size=10) == pymoo_points(ga(pop_size=10), 100)
+    with pytest.raises(InputError, match="already built cannot take `F`"):
+        points_of(de(), 100, F=0.9)
+
+
+def test_pymoos_termination_can_be_given():
+    assert len(points_of(f"{PYMOO}.de:DE", 500, pop_size=10, termination=["n_gen", 3])) == 30
+
+
+def test_a_pymoo_object_that_has_another_problem_is_refused():
+    used = pymoo_class("ga:GA")().setup(import_module("pymoo.problems").get_problem("sphere"))
+    with pytest.raises(InputError, match="already set up"):
+        minimize(bowl, BOX, used, 100)
+
+
+def test_they_run_in_a_study(home, warehouse):
+    methods = [
+        {"label": "de", "method": f"{PYMOO}.de:DE", "options": {"pop_size": 10, "CR": 0.9}},
+        {"label": "ga", "method": pymoo_class("ga:GA")(pop_size=20)},
+        {"label": "fmin", "method": "cma:fmin"},
+        {"label": "ng", "method": "nevergrad.optimizers:TwoPointsDE"},
+    ]
+    runs = study_runs(home, warehouse, methods)
+    assert sorted(runs) == ["de", "fmin", "ga", "ng"]
+    assert all(math.isfinite(a) and a != b for a, b in runs.values())

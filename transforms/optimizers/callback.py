@@ -18,6 +18,8 @@ _Resume = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
 # The slots of a mailbox, which is the `data` of the two `BatchFunction`s below.
 _RESUME, _POINTS, _VALUES, _FUNCTION, _DATA, _UNCHECKED, _SLOTS = range(7)
 _POINTS_BETWEEN_CHECKS = 50_000
+# What a function of one point raises when it is given a batch.
+_SHAPE_ERRORS = (TypeError, ValueError, IndexError, AssertionError)
 
 
 def _post(points: int, n: int, _d: int, values: int, mailbox: Any) -> int:
@@ -66,6 +68,63 @@ def checked_values(result: Any, n: int, d: int) -> FloatArray:
     return values
 
 
+class Batches:
+    """Evaluates batches with a function of batches or of one point, whichever it proves to be.
+
+    Given d points of d coordinates, a function of one point may well return d numbers. So such a
+    batch is handed over in two parts, until n values for n other than 1 and d have settled the
+    matter. A function of batches is never called for a check.
+    """
+
+    def __init__(self, f: Callable[[FloatArray], Any]) -> None:
+        self._f = f
+        package = (getattr(f, "__module__", None) or "").partition(".")[0]
+        is_ours = package == __name__.partition(".")[0]
+        # Our problems take batches, and a study has tried any function of the user's inside them.
+        self._takes_batches = is_ours and hasattr(f, "bounds")
+        # Our other wrappers must not call the user's function again after an error.
+        self._may_take_points = not is_ours
+        self._takes_points = False
+
+    def __call__(self, points: FloatArray) -> FloatArray:
+        n, d = points.shape
+        if self._takes_batches:
+            return checked_values(self._f(points.copy()), n, d)
+        if self._takes_points:
+            return np.array([self._one(point) for point in points])
+        if n == d > 1:
+            return np.concatenate([np.array(self(part)) for part in np.array_split(points, 2)])
+        try:
+            values = checked_values(self._f(points.copy()), n, d)
+        except _SHAPE_ERRORS:
+            if (first := self._try_as_point(points[0])) is None:
+                raise
+        else:
+            self._takes_batches = n > 1
+            # Had it been misread, these values would be wrong. In one dimension they are the same.
+            self._may_take_points &= d == 1
+            return values
+        self._takes_points = True
+        return np.array([first, *map(self._one, points[1:])])
+
+    def _try_as_point(self, point: FloatArray) -> float | None:
+        try:
+            return self._one(point) if self._may_take_points else None
+        except _SHAPE_ERRORS:
+            return None
+
+    def _one(self, point: FloatArray) -> float:
+        value = self._f(point.copy())
+        if isinstance(value, float):
+            return value
+        try:
+            return float(checked_values(value if value is None else np.ravel(value), 1, 1)[0])
+        except ValueError:
+            raise InputError(
+                f"Given one point, the function must return one real number, not {value!r}."
+            ) from None
+
+
 def _serve(step: Callable[[int], None], failures: list[BaseException]) -> Generator[int, int, None]:
     # ctypes discards whatever a callback raises. A Ctrl-C that arrives during compiled code is
     # raised on entering the callback, before a function could open a try block; a generator
@@ -103,7 +162,7 @@ def python_objective(
     f: Callable[[FloatArray], Any], d: int, failures: list[BaseException]
 ) -> CompiledObjective:
     """Wrap `f`, which gets its own copy of each batch. What it raises is added to `failures`."""
-    mailbox = (ctypes.c_int64 * _SLOTS)()
+    mailbox, evaluate = (ctypes.c_int64 * _SLOTS)(), Batches(f)
 
     # Optimisers that evaluate one point at a time reuse a few addresses, and making a view costs
     # more than a cheap function does.
@@ -113,7 +172,7 @@ def python_objective(
 
     def answer(n: int) -> None:
         points, values = views(mailbox[_POINTS], mailbox[_VALUES], n)
-        values[:] = checked_values(f(points.copy()), n, d)
+        values[:] = evaluate(points)
 
     return _connect(_post, mailbox, answer, failures)
 

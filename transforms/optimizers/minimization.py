@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..objective import CompiledObjective, FloatArray
+from .boxes import as_pairs
 from .callback import interruptible, python_objective
 from .counted import CountedObjective, RunEnded
 from .jit import IntArray
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
     from scipy.optimize import OptimizeResult
 
 _LARGEST_COUNT = 2**53
-# Squared distances between points must stay finite.
-_LARGEST_BOUND = 1e150
 
 
 def minimize(
@@ -49,7 +48,8 @@ def minimize(
     Args:
         f: Maps points (n, d) to values (n,). NaN counts as worst, and what it raises reaches the
             caller. If its ``compiled()`` method returns a `CompiledObjective`, that is called.
-        bounds: One (low, high) per coordinate. No point outside them is evaluated.
+        bounds: One (low, high) per coordinate, or SciPy's `Bounds`. No point outside them is
+            evaluated.
         method: A name in `ALGORITHMS`, ``module:function``, ``file.py:function``, or your own
             function, class or object, such as ``mine(f, bounds, budget, rng, **options)``.
             Other signatures are read by their parameters' names.
@@ -115,19 +115,7 @@ def _whole(label: str, value: Any, low: int, high: int) -> int:
 
 
 def checked_box(bounds: Any) -> tuple[FloatArray, FloatArray]:
-    wanted = "bounds must be a list of (low, high), one pair of numbers per coordinate"
-    try:
-        box = np.array(bounds, np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{wanted}: {error}.") from error
-    if box.ndim != 2 or box.shape[1] != 2 or len(box) == 0:
-        raise InputError(f"{wanted}, but it has shape {box.shape}.")
-    for j, (low, high) in enumerate(box.tolist()):
-        if not -_LARGEST_BOUND <= low <= high <= _LARGEST_BOUND:
-            raise InputError(
-                f"bounds[{j}] is ({low}, {high}). Give finite bounds, within "
-                f"±{_LARGEST_BOUND:g}, with the lower one first."
-            )
+    box = as_pairs(bounds)
     return box[:, 0].copy(), box[:, 1].copy()
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from ...errors import InputError
 from ...references import users_line
 from ..counted import RunEnded
-from . import libraries
-from .ask_and_tell import drive
+from . import ask_and_tell, for_mealpy, for_nevergrad, for_pycma, for_pymoo, libraries
 from .objective import Bounds, UserObjective
+from .origins import fixed_keywords, owner_of
 from .readings import STEP_METHODS, Call, Reading
 from .roles import Role
 from .surroundings import seeded
@@ -36,6 +36,7 @@ SIDE_FORMS: dict[str, Callable[[Any], Any]] = {
     "a number": lambda side: float(side[0]),
 }
 _CONSTANTS = {Role.POPULATION: 30, Role.FALSE: False, Role.TRUE: True, Role.NONE: None}
+_SEEDS = 2**32  # NumPy's global generator takes no more.
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,10 @@ class Adapter:
             names = (each.name for each in call.parameters if each.name in call.roles)
             passed = ", ".join(f"{name} = {self._words(call.roles[name])}" for name in names)
             steps.append(f"{call.method}({passed})" if call.method else passed)
-        steps += ["ask() and tell()"] * self.reading.ask_and_tell
+        if self.reading.has(Role.NEVERGRAD_SPACE) and self.reading.ask_and_tell:
+            steps.append("ask() and tell()")
+        elif self.reading.ask_and_tell:
+            steps.append(ask_and_tell.describe(owner_of(self.target), self._settings()))
         return "; then ".join(filter(None, steps))
 
     def run(self, f: UserObjective, seed: int, wait: bool = True) -> None:
@@ -71,7 +75,7 @@ class Adapter:
         # An object or a partial may have been given the bounds when it was made.
         f.bounds_read = not (inspect.isclass(target) or inspect.isfunction(target))
         try:
-            with seeded(seed, target, wait):
+            with seeded(seed, target, wait), libraries.prepared(target, seed % _SEEDS):
                 f.give_to(lambda: self._call(target, f, seed))
         except RunEnded:
             pass
@@ -98,17 +102,37 @@ class Adapter:
             result = result(f, np.array(f.bounds), f.budget, rng, **self.options)
         for call in () if self.reading.by_position else self.reading.calls:
             function = getattr(result, call.method) if call.method else result
-            values = {name: self._value(name, r, f, seed, rng) for name, r in call.roles.items()}
-            values = self._options_for(call) | values
+            values = self._arguments(call, f, seed, rng)
             only = [p for p in call.parameters if p.kind == p.POSITIONAL_ONLY]
             leading = [values.pop(p.name, p.default) for p in only]
             before, result = f.evaluations, function(*leading, **values)
             while call.method in STEP_METHODS and f.evaluations > before:
                 before, result = f.evaluations, function(*leading, **values)
         if self.reading.ask_and_tell:
-            drive(result, f)
+            ask_and_tell.drive(result, f, self._settings())
         elif inspect.isgenerator(result):
             deque(result, maxlen=0)
+
+    def _settings(self) -> dict[str, Any]:
+        """The attributes of an object, or the plain arguments that a class or a factory gets."""
+        if not self.reading.calls:
+            return dict(getattr(self.target, "__dict__", {}))
+        defaults = {name: each.default for name, each in self.reading.parameters.items()}
+        roles = self.reading.roles
+        constants = {name: _CONSTANTS[role] for name, role in roles.items() if role in _CONSTANTS}
+        return defaults | fixed_keywords(self.target) | constants | dict(self.options)
+
+    def _arguments(
+        self, call: Call, f: UserObjective, seed: int, rng: np.random.Generator
+    ) -> dict[str, Any]:
+        values = self._options_for(call)
+        for name, role in call.roles.items():
+            if role == Role.PYCMA_OPTIONS:
+                given = fixed_keywords(self.target) | values
+                values |= for_pycma.with_options(given, f.lb, f.ub, seed % _SEEDS)
+            else:
+                values[name] = self._value(role, f, seed, rng)
+        return values
 
     def _options_for(self, call: Call) -> dict[str, Any]:
         """The options that a call names. The first call with `**kwargs` gets the others."""
@@ -117,14 +141,11 @@ class Adapter:
         own |= self.options.keys() - self.reading.parameters.keys() if call is rest else set()
         return {name: value for name, value in self.options.items() if name in own}
 
-    def _value(
-        self, name: str, role: Role, f: UserObjective, seed: int, rng: np.random.Generator
-    ) -> Any:
+    def _value(self, role: Role, f: UserObjective, seed: int, rng: np.random.Generator) -> Any:
         def start() -> Any:
             # From a stream of its own, or it would be the optimiser's first random point too.
             return rng.spawn(1)[0].uniform(f.lb, f.ub)
 
-        short_seed = seed % 2**32  # NumPy's global generator takes no more.
         makers: dict[Role, Callable[[], Any]] = {
             Role.FUNCTION: lambda: f,
             Role.BOUNDS: lambda: BOUNDS_FORMS.get(self.form, np.array)(f.bounds),
@@ -136,17 +157,16 @@ class Adapter:
             Role.START: start,
             Role.STEP: lambda: float(np.mean(f.ub - f.lb)) / 4,
             Role.GENERATOR: lambda: rng,
-            Role.SEED: lambda: short_seed,
+            Role.SEED: lambda: seed % _SEEDS,
             Role.EMPTY: tuple,
-            Role.NEVERGRAD_SPACE: lambda: libraries.nevergrad_space(f.lb, f.ub, start()),
-            Role.MEALPY_PROBLEM: lambda: libraries.mealpy_problem(f, f.lb, f.ub),
-            Role.PYCMA_OPTIONS: lambda: (
-                libraries.pycma_options(f.lb, f.ub, short_seed) | self.options.get(name, {})
-            ),
+            Role.NEVERGRAD_SPACE: lambda: for_nevergrad.space(f.lb, f.ub, start()),
+            Role.MEALPY_PROBLEM: lambda: for_mealpy.problem(f, f.lb, f.ub),
         }
         return _CONSTANTS[role] if role in _CONSTANTS else makers[role]()
 
     def _words(self, role: Role) -> str:
+        if role == Role.FUNCTION and isinstance(self.target, for_pymoo.PymooRun):
+            return "the function and the box"
         if role == Role.ITERATIONS:
             return f"{self.iterations} ({role.value})"
         if role in (Role.LOWER, Role.UPPER) or (role == Role.BOUNDS and self.form in BOUNDS_FORMS):

@@ -1,57 +1,61 @@
-"""What mealpy, Nevergrad and pycma want instead of plain arguments. None of them is required."""
+"""What mealpy, Nevergrad, pycma and pymoo want instead of plain arguments. None is required."""
 
-import importlib
 import inspect
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from ...objective import FloatArray
+from . import for_mealpy, for_nevergrad, for_pycma, for_pymoo
+from .origins import comes_from, owner_of
 from .roles import Role, Roles
 
 #: mealpy refuses more.
 MEALPY_MOST_EPOCHS = 100_000
 
 
-def is_mealpy(owner: Any) -> bool:
-    return _comes_from("mealpy", owner) and hasattr(owner, "solve")
-
-
 def as_class(target: Any) -> Any:
-    """Turn a mealpy object into its class with the same parameters, less the epochs."""
-    if inspect.isclass(target) or not is_mealpy(target):
-        return target
-    named = inspect.signature(type(target)).parameters.keys() - {"epoch", "kwargs"}
-    values = vars(target) | target.get_parameters()
-    return partial(type(target), **{name: values[name] for name in sorted(named & values.keys())})
+    """Turn a library's optimiser into something whose signature can be read."""
+    if for_pymoo.is_pymoo(owner_of(target)):
+        return for_pymoo.PymooRun(target)
+    if for_mealpy.is_mealpy(target) and not inspect.isclass(target):
+        return for_mealpy.as_class(target)
+    return target
 
 
-def special_roles(owner: Any, names: Collection[str]) -> Roles:
-    """The roles that names have in these libraries only."""
-    if is_mealpy(owner) and "problem" in names:
-        return {"problem": Role.MEALPY_PROBLEM}
-    if _comes_from("cma", owner) and "options" in names:
-        return {"options": Role.PYCMA_OPTIONS}
-    return {}
+def hidden_parameters(owner: Any, method: str | None) -> list[inspect.Parameter] | None:
+    """All that a library's call accepts through `**kwargs`, or None if that is not known."""
+    if for_mealpy.is_mealpy(owner) and inspect.isclass(owner) and method is None:
+        return for_mealpy.hidden_settings(owner)
+    function = getattr(owner, method) if method else owner
+    if inspect.isroutine(function) and comes_from("cma", function):
+        return for_pycma.hidden_parameters(function)
+    return None
 
 
-def mealpy_problem(f: Callable[..., Any], lower: FloatArray, upper: FloatArray) -> dict[str, Any]:
-    box = importlib.import_module("mealpy").FloatVar(lb=lower, ub=upper)
-    return {"obj_func": f, "bounds": box, "minmax": "min", "log_to": None}
+def special_roles(owner: Any, names: Collection[str], usual: Roles) -> Roles:
+    """Correct the usual roles of names that mean something else in these libraries."""
+    if isinstance(owner, for_pymoo.PymooRun):
+        return dict(for_pymoo.ROLES)
+    if for_mealpy.is_mealpy(owner) and "problem" in names:
+        return usual | {"problem": Role.MEALPY_PROBLEM}
+    return usual | for_pycma.special_roles(names) if comes_from("cma", owner) else usual
 
 
-def nevergrad_space(lower: FloatArray, upper: FloatArray, start: FloatArray) -> Any:
-    nevergrad = importlib.import_module("nevergrad")
-    space = nevergrad.p.Array(shape=lower.shape, lower=lower, upper=upper)
-    space.value = start  # From the centre, its local searches would make the same run every time.
-    return space
-
-
-def pycma_options(lower: FloatArray, upper: FloatArray, seed: int) -> dict[str, Any]:
-    # It takes a seed of 0 from the clock, and writes log files unless it is silenced.
-    return {"bounds": [list(lower), list(upper)], "seed": seed or 2**31, "verbose": -9}
-
-
-def _comes_from(package: str, owner: Any) -> bool:
-    kinds = owner.__mro__ if inspect.isclass(owner) else (owner, *type(owner).__mro__)
-    return any(str(getattr(kind, "__module__", "")).startswith(f"{package}.") for kind in kinds)
+@contextmanager
+def prepared(target: Any, seed: int) -> Iterator[None]:
+    """Set what a library's arguments do not reach for one run, and restore it afterwards."""
+    owner = owner_of(target)
+    owner, replacements = getattr(owner, "__self__", owner), []
+    if comes_from("nevergrad", owner):
+        replacements = for_nevergrad.replacements(seed)
+    elif comes_from("cma", owner):
+        for_pycma.seed_copy(owner, seed)
+        replacements = for_pycma.replacements()
+    with ExitStack() as undo:
+        for table, name, value in replacements:
+            if name in table:
+                undo.callback(table.__setitem__, name, table[name])
+            else:
+                undo.callback(table.pop, name)
+            table[name] = value
+        yield

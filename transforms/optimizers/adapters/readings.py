@@ -8,6 +8,7 @@ from inspect import Parameter
 from typing import Any
 
 from . import libraries
+from .origins import fixed_keywords, owner_of
 from .roles import Role, Roles, assign_roles, clear_role, is_required
 
 #: The form that needs no reading, `mine(f, bounds, budget, rng, **options)`.
@@ -84,8 +85,7 @@ def read(target: Any, given: Collection[str] = (), method: str | None = None) ->
         given: The names of its options. An option replaces a role.
         method: The method of a class that makes a run, if the user has named it.
     """
-    owner = target.func if isinstance(target, partial) else target
-    given = {*given, *(target.keywords if isinstance(target, partial) else ())}
+    owner, given = owner_of(target), {*given, *fixed_keywords(target)}
     try:
         by_position = _by_position(target, given) if callable(target) else []
         if by_position and by_position[0].is_standard and not inspect.isclass(owner):
@@ -153,7 +153,17 @@ def _constructor(target: Any, owner: type) -> Call:
         inherited = _call(None, inspect.signature(base))
         parameters = {each.name: each for each in (*inherited.parameters, *call.parameters)}
         call = replace(inherited, parameters=tuple(parameters.values()))
-    return replace(call, takes_any_option=False) if libraries.is_mealpy(owner) else call
+    return call
+
+
+def _completed(call: Call, owner: Any) -> Call:
+    """Name what a library takes through `**kwargs`, so that any other option is refused."""
+    hidden = libraries.hidden_parameters(owner, call.method)
+    if hidden is None:
+        return call
+    names = {each.name for each in call.parameters}
+    more = [each for each in hidden if each.name not in names and call.takes_any_option]
+    return replace(call, parameters=(*call.parameters, *more), takes_any_option=False)
 
 
 def _method(owner: Any, name: str) -> Call | None:
@@ -167,9 +177,11 @@ def _method(owner: Any, name: str) -> Call | None:
 
 
 def _with_roles(calls: list[Call], owner: Any) -> Reading:
-    assigned = assign_roles([call.parameters for call in calls])
-    for call, roles in zip(calls, assigned, strict=True):
-        roles |= libraries.special_roles(owner, [each.name for each in call.parameters])
+    calls = [_completed(call, owner) for call in calls]
+    assigned = [
+        libraries.special_roles(owner, [each.name for each in call.parameters], roles)
+        for call, roles in zip(calls, assign_roles([c.parameters for c in calls]), strict=True)
+    ]
     reading = Reading(tuple(replace(c, roles=r) for c, r in zip(calls, assigned, strict=True)))
     if reading.has(*_FUNCTION) or not reading.has(*_PROBLEM, Role.BUDGET):
         return reading
