@@ -35,14 +35,14 @@ def points_of(method, budget, **options):
 
 def check_it_repeats(method):
     # Some libraries take a seed of 0 from the clock.
-    first, again, other = (minimize(bowl, BOX, method, 400, seed) for seed in (0, 0, 2))
+    first, again, other = (minimize(bowl, BOX, method, 400, seed) for seed in (0, 0, 1))
     assert first.points_hash == again.points_hash != other.points_hash
     # Within a tenth of the box's width.
-    assert first.fun < 0.01
+    assert other.fun < 0.01, other.fun
 
 
-def study_runs(home, warehouse, methods):
-    """Make two runs of each method in a study. They must spend the budget. Return their errors."""
+def study_runs(home, warehouse, variants):
+    """Make two runs of each variant in a study. They must spend the budget. Return their errors."""
     from cecatlas.models.upsert import upsert
     from cecatlas.orchestration.defs.graph import all_assets
     from cecatlas.orchestration.runtime.refresh import refresh
@@ -54,7 +54,13 @@ def study_runs(home, warehouse, methods):
 
     problem = "cec2022_f1_d10"
     warehouse.write(upsert(warehouse, "problems", [problem_row(problem_info(problem))]))
-    section = {"problems": [problem], "budget": 100, "runs": 2, "methods": methods}
+    section = {
+        "problems": [problem],
+        "budget": 100,
+        "runs": 2,
+        "algorithms": [],
+        "variants": variants,
+    }
     study = load_study({"name": "s", "algorithms": section}, home)
     refresh(all_assets()["runs"](Step(Session(home, study.name, study, Workers(1)))))
     assert warehouse.read("SELECT DISTINCT evaluations FROM runs").item() == 100

@@ -111,9 +111,9 @@ def test_bad_input_is_named(arguments, message):
 @pytest.mark.parametrize(
     ("f", "found"),
     [
-        (lambda x: x.sum(), r"shape \(\)"),
+        (lambda x: x[:, 0].sum(), r"shape \(\)"),
         (lambda x: x[:, :1], r"shape \(10, 1\)"),
-        (lambda x: x.sum(axis=0), r"shape \(2,\)"),
+        (lambda x: x[:, :2].sum(axis=0), r"shape \(2,\)"),
         (lambda x: None, "None"),
         (lambda x: x[:, 0] * 1j, "complex128"),
     ],

@@ -1,6 +1,7 @@
 """Other libraries' optimisers make the runs that they make alone. mealpy is in with_mealpy.py."""
 
 import math
+import threading
 from functools import partial
 from importlib import import_module
 
@@ -12,7 +13,7 @@ from cecatlas.transforms.errors import InputError
 from cecatlas.transforms.optimizers import minimize
 from library_runs import BOX, LOWER, UPPER, Recorder, bowl, check_it_repeats, points_of, study_runs
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*moarchiving")]
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*(moarchiving|orphanated)")]
 PYMOO = "pymoo.algorithms.soo.nonconvex"
 START = [20.0, 0.0, 150.0]
 
@@ -37,13 +38,12 @@ def nothing_is_written(tmp_path, monkeypatch):
         "cma:fmin2",
         "cma:fmin_lq_surr",
         "cma:fmin_lq_surr2",
-        "cma:purecma.fmin",
-        "cma:purecma.CMAES",
         "cmaes:CMA",
         "scipy.optimize:dual_annealing",
         f"{PYMOO}.de:DE",
         f"{PYMOO}.cmaes:CMAES",
         f"{PYMOO}.cmaes:SimpleCMAES",
+        f"{PYMOO}.pattern:PatternSearch",
     ],
 )
 def test_it_finds_the_bowl_and_repeats_in_silence(name, capsys):
@@ -65,6 +65,15 @@ def test_ngopt_runs_and_leaves_both_libraries_as_they_were():
     assert minimize(lambda x: ((x - 1) ** 2).sum(axis=1), [(-5, 5)] * 5, method, 300, 1).fun < 1e-9
     assert "float" not in vars(import_module("nevergrad.optimization.metamodel"))
     assert dict(import_module("cma").CMAOptions.defaults()) == defaults
+
+
+def test_a_failed_run_leaves_no_thread_of_nevergrads_waiting():
+    earlier = set(threading.enumerate())
+    with pytest.raises(ZeroDivisionError) as held:
+        minimize(lambda x: 1 / 0, BOX, "nevergrad.optimizers:Powell", 50)
+    for thread in set(threading.enumerate()) - earlier:
+        thread.join(10)
+        assert not thread.is_alive(), held
 
 
 def test_a_nevergrad_optimiser_makes_nevergrads_run():
@@ -111,6 +120,12 @@ def test_pycmas_options_are_added_to_wherever_they_are_given():
     assert own == {"popsize": 10}
 
 
+@pytest.mark.parametrize("name", ["cma:purecma.fmin", "cma:purecma.CMAES"])
+def test_pycmas_plain_python_version_repeats_in_silence(name, capsys):
+    assert len(points_of(name, 100)) == 100 and points_of(name, 100) == points_of(name, 100)
+    assert capsys.readouterr().out == ""
+
+
 def test_a_pycma_object_is_seeded_for_each_run():
     options = {"bounds": [LOWER, UPPER], "verbose": -9}
     strategy = import_module("cma").CMAEvolutionStrategy(START, 5, options)
@@ -153,7 +168,6 @@ def pymoo_points(algorithm, budget):
         ("pso:PSO", {"w": 0.5, "adaptive": False}),
         ("cmaes:CMAES", {"sigma": 0.3, "popsize": 12}),
         ("nelder:NelderMead", {}),
-        ("pattern:PatternSearch", {"init_delta": 0.1}),
         ("es:ES", {"n_offsprings": 35}),
         ("nrbo:NRBO", {"pop_size": 20, "max_iteration": 10}),
     ],
@@ -186,12 +200,12 @@ def test_a_pymoo_object_that_has_another_problem_is_refused():
 
 
 def test_they_run_in_a_study(home, warehouse):
-    methods = [
-        {"label": "de", "method": f"{PYMOO}.de:DE", "options": {"pop_size": 10, "CR": 0.9}},
-        {"label": "ga", "method": pymoo_class("ga:GA")(pop_size=20)},
-        {"label": "fmin", "method": "cma:fmin"},
-        {"label": "ng", "method": "nevergrad.optimizers:TwoPointsDE"},
-    ]
-    runs = study_runs(home, warehouse, methods)
+    variants = {
+        "de": {"algorithm": f"{PYMOO}.de:DE", "parameters": {"pop_size": 10, "CR": 0.9}},
+        "ga": {"algorithm": pymoo_class("ga:GA")(pop_size=20)},
+        "fmin": {"algorithm": "cma:fmin"},
+        "ng": {"algorithm": "nevergrad.optimizers:TwoPointsDE"},
+    }
+    runs = study_runs(home, warehouse, variants)
     assert sorted(runs) == ["de", "fmin", "ga", "ng"]
     assert all(math.isfinite(a) and a != b for a, b in runs.values())

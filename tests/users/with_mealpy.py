@@ -9,8 +9,8 @@ from cecatlas.transforms.optimizers import minimize
 from library_runs import BOX, LOWER, UPPER, Recorder, bowl, check_it_repeats, points_of, study_runs
 
 CHANGES = {"selection": "random", "crossover": "arithmetic"}
-# mealpy evaluates one point to check the problem, then 20 in each of 1 + 9 epochs.
-SIZES, BUDGET = {"epoch": 9, "pop_size": 20}, 201
+# mealpy evaluates 20 points in each of 1 + 9 epochs.
+SIZES, BUDGET = {"epoch": 9, "pop_size": 20}, 200
 
 
 class Inertia(PSO.OriginalPSO):
@@ -54,7 +54,7 @@ def test_a_ga_keeps_its_selection_and_crossover(settings, value):
     [
         (GA.BaseGA, CHANGES),
         (GA.BaseGA, {"k_way": 0.5, "mutation_multipoints": False, "mutation": "inversion"}),
-        (GA.MultiGA, {"crossover": "uniform", "mutation_multipoints": False}),
+        (GA.EliteSingleGA, {"selection": "tournament", "elite_best": 0.2}),
         (Inertia, {"pull": 0.5, "damping": 0.7, "c1": 1.2}),
     ],
 )
@@ -62,9 +62,9 @@ def test_settings_reach_it_as_options_and_in_an_object(kind, settings):
     used, built = kind(**SIZES, **settings), kind(**SIZES, **settings)
     theirs = mealpy_points(used)
     assert theirs != mealpy_points(kind(**SIZES))
-    assert points_of(kind, BUDGET, pop_size=20, **settings) == theirs
+    assert points_of(kind, BUDGET, **SIZES, **settings) == theirs
     for given in (built, used, cloudpickle.loads(cloudpickle.dumps(built))):
-        assert points_of(given, BUDGET) == theirs
+        assert points_of(given, BUDGET, epoch=9) == theirs
 
 
 def test_an_attribute_that_is_assigned_afterwards_is_kept():
@@ -75,8 +75,8 @@ def test_an_attribute_that_is_assigned_afterwards_is_kept():
 
 
 def test_an_option_replaces_the_setting_of_an_object():
-    ours = points_of(GA.BaseGA(**SIZES, **CHANGES), BUDGET, selection="roulette")
-    assert ours == mealpy_points(GA.BaseGA(**SIZES, **CHANGES | {"selection": "roulette"}))
+    ours = points_of(GA.BaseGA(**SIZES, **CHANGES), BUDGET, selection="tournament")
+    assert ours == mealpy_points(GA.BaseGA(**SIZES, **CHANGES | {"selection": "tournament"}))
 
 
 @pytest.mark.parametrize("kind", [BFO.OriginalBFO, BFO.ABFO, DE.SAP_DE])
@@ -93,8 +93,8 @@ def test_an_option_that_mealpy_would_ignore_is_refused(option):
 
 
 def test_it_runs_in_a_study(home, warehouse):
-    methods = [
-        {"label": "named", "method": "mealpy:GA.BaseGA", "options": {"pop_size": 20} | CHANGES},
-        {"label": "built", "method": GA.BaseGA(pop_size=20, **CHANGES)},
-    ]
-    assert sorted(study_runs(home, warehouse, methods)) == ["built", "named"]
+    variants = {
+        "named": {"algorithm": "mealpy:GA.BaseGA", "parameters": {"pop_size": 20} | CHANGES},
+        "built": {"algorithm": GA.BaseGA(pop_size=20, **CHANGES)},
+    }
+    assert sorted(study_runs(home, warehouse, variants)) == ["built", "named"]

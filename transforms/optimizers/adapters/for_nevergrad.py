@@ -1,7 +1,9 @@
 """Nevergrad's optimisers, which take the box as a parametrization."""
 
 import math
+import threading
 import warnings
+from collections.abc import Collection
 from importlib import import_module
 from typing import Any
 
@@ -31,6 +33,14 @@ def replacements(seed: int) -> list[tuple[dict[str, Any], str, Any]]:
         (defaults, "seed", math.nan),
         (defaults, "randn", np.random.RandomState(seed).randn),
     ]
+
+
+def stop_threads(earlier: Collection[threading.Thread]) -> None:
+    """End the threads of a run. While a traceback holds its optimiser, Python could not exit."""
+    kind = import_module("nevergrad.optimization.recaster")._MessagingThread
+    for thread in threading.enumerate():
+        if isinstance(thread, kind) and thread not in earlier:
+            kind.stop(thread)
 
 
 def _only_number(value: Any) -> float:

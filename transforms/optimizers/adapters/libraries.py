@@ -1,6 +1,7 @@
 """What mealpy, Nevergrad, pycma and pymoo want instead of plain arguments. None is required."""
 
 import inspect
+import threading
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -46,12 +47,13 @@ def prepared(target: Any, seed: int) -> Iterator[None]:
     """Set what a library's arguments do not reach for one run, and restore it afterwards."""
     owner = owner_of(target)
     owner, replacements = getattr(owner, "__self__", owner), []
-    if comes_from("nevergrad", owner):
-        replacements = for_nevergrad.replacements(seed)
-    elif comes_from("cma", owner):
-        for_pycma.seed_copy(owner, seed)
-        replacements = for_pycma.replacements()
     with ExitStack() as undo:
+        if comes_from("nevergrad", owner):
+            replacements = for_nevergrad.replacements(seed)
+            undo.callback(for_nevergrad.stop_threads, threading.enumerate())
+        elif comes_from("cma", owner):
+            for_pycma.seed_copy(owner, seed)
+            replacements = for_pycma.replacements()
         for table, name, value in replacements:
             if name in table:
                 undo.callback(table.__setitem__, name, table[name])
