@@ -92,9 +92,11 @@ def test_an_option_that_mealpy_would_ignore_is_refused(option):
         minimize(bowl, BOX, "mealpy:GA.BaseGA", 100, options={option: "random"})
 
 
-def test_it_runs_in_a_study(home, warehouse):
+def test_it_runs_in_a_study(home, warehouse, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(f"from mealpy import GA\nga = GA.BaseGA(pop_size=20, **{CHANGES})\n")
     variants = {
         "named": {"algorithm": "mealpy:GA.BaseGA", "parameters": {"pop_size": 20} | CHANGES},
-        "built": {"algorithm": GA.BaseGA(pop_size=20, **CHANGES)},
+        "built": {"algorithm": f"{file}:ga"},
     }
     assert sorted(study_runs(home, warehouse, variants)) == ["built", "named"]
