@@ -67,6 +67,7 @@ class Interpreter:
     def __init__(self, folders: list[Path], keeps_seed: bool) -> None:
         self.name, command = _command()
         self.owner = os.getpid()
+        self._has_run = False
         undo = ExitStack()
         self.close = weakref.finalize(self, _close, undo, self.owner)
         folder = Path(tempfile.mkdtemp(prefix="cecatlas-matlab-"))
@@ -107,7 +108,9 @@ class Interpreter:
 
     def start(self, function: str, seed: int, arguments: str) -> None:
         """Call a function in Python's working folder, with the text of a cell array."""
-        self._log.truncate(0)
+        if self._has_run:  # Before that, the log may say why it cannot start.
+            self._log.truncate(0)
+        self._has_run = True
         self._send_expression(
             f"{{{expression(function)},{expression(Path.cwd())},{seed},{arguments}}}"
         )

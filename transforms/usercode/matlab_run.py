@@ -22,7 +22,7 @@ from .matlab_interpreter import (
 )
 
 _MISSING_FUNCTION = (
-    " If that is a function of yours, put its file in or below the folder of {}. If it is one of "
+    ". If that is a function of yours, put its file in or below the folder of {}. If it is one of "
     "the Statistics Toolbox, install Octave's package, as with `apt install octave-statistics` or "
     "`pkg install -forge statistics`."
 )
@@ -35,7 +35,9 @@ class MatlabRun:
         finished: Whether the function has ended, so that the interpreter can make another run.
     """
 
-    def __init__(self, interpreter: Interpreter, files: list[Path], layout: BatchLayout, f: Any) -> None:
+    def __init__(
+        self, interpreter: Interpreter, files: list[Path], layout: BatchLayout, f: Any
+    ) -> None:
         self.finished = False
         self._interpreter = interpreter
         self._path = files[0]
@@ -120,13 +122,13 @@ class MatlabRun:
 
     def _described_error(self, report: str) -> str:
         identifier, message, *places = report.split("\0")
-        text = f"{self._path.name} failed in {self._interpreter.name}{self._users_line(places)}: "
-        text += message.strip()
-        if "\n" not in text and not text.endswith((".", "!", "?")):
-            text += "."
+        message = message.strip()
         if identifier == "Octave:undefined-function":
-            text += _MISSING_FUNCTION.format(self._path.name)
-        return text
+            message = message.partition("\n")[0] + _MISSING_FUNCTION.format(self._path.name)
+        elif "\n" not in message and not message.endswith((".", "!", "?")):
+            message += "."
+        place = self._users_line(places)
+        return f"{self._path.name} failed in {self._interpreter.name}{place}: {message}"
 
     def _users_line(self, places: list[str]) -> str:
         """Name the innermost call that is in one of the user's files."""

@@ -1,4 +1,4 @@
-% The functions of the Statistics Toolbox that optimisers use most, in their usual forms.
+% The toolbox functions that optimisers use most, in their usual forms.
 % They come last on the path, so an installed toolbox or package is used in their place.
 % matlab_path.py writes each to a file of its own.
 
@@ -33,6 +33,21 @@ function x = trnd(nu, varargin)
   % The polar method of Bailey, with the radius drawn by inversion.
   shape = cecatlas_shape(nu, varargin);
   x = sqrt(nu .* (rand(shape) .^ (-2 ./ nu) - 1)) .* cos(2 * pi * rand(shape));
+end
+
+function x = random(name, varargin)
+  switch lower(name)
+    case {'normal', 'norm'}
+      x = normrnd(varargin{:});
+    case {'uniform', 'unif'}
+      x = unifrnd(varargin{:});
+    case {'exponential', 'exp'}
+      x = exprnd(varargin{:});
+    case 't'
+      x = trnd(varargin{:});
+    otherwise
+      error('Octave:undefined-function', 'random(''%s'') is undefined', name);
+  end
 end
 
 function x = binornd(n, p, varargin)
@@ -92,11 +107,25 @@ function p = normcdf(x, mu, sigma)
   p = erfc((mu - x) ./ (sigma * sqrt(2))) / 2;
 end
 
+function y = normr(x)
+  % Rows of length one. A row of zeros points along the diagonal.
+  x(all(x == 0, 2), :) = 1;
+  y = x ./ sqrt(sum(x .^ 2, 2));
+end
+
 function distances = pdist2(x, y, metric)
-  if nargin > 2 && ~strcmpi(metric, 'euclidean')
-    error('cecatlas:metric', 'Distances other than the Euclidean need the statistics package');
+  if nargin < 3, metric = 'euclidean'; end
+  differences = permute(x, [1 3 2]) - permute(y, [3 1 2]);
+  switch lower(metric)
+    case 'euclidean'
+      distances = sqrt(sum(differences .^ 2, 3));
+    case 'squaredeuclidean'
+      distances = sum(differences .^ 2, 3);
+    case 'cityblock'
+      distances = sum(abs(differences), 3);
+    otherwise
+      error('Octave:undefined-function', 'The distance ''%s'' is undefined', metric);
   end
-  distances = sqrt(sum((permute(x, [1 3 2]) - permute(y, [3 1 2])) .^ 2, 3));
 end
 
 function distances = pdist(x, varargin)

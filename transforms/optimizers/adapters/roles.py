@@ -70,7 +70,7 @@ _UNCLEAR_NAMES = {
     Role.FUNCTION: "f|fitness|cost|loss|obj|benfunctions?|fhandle|funhandle|fname|fitfunhandle",
     Role.LOWER: "l|lo|low|lows|mins?|vrmin|popmin|down",
     Role.UPPER: "u|hi|high|highs|up|maxs?|vrmax|popmax",
-    Role.DIMENSION: "d|nd",
+    Role.DIMENSION: "d|nd|(vars?|variables?)(no|num|number)",
     Role.BUDGET: "(n|num)?(samples|trials)",
     Role.ITERATIONS: "t|g|gen|steps|[tg]max|max[tg]|maxtime|miter|itemax|maxite|itern|ni",
     Role.POPULATION: "lambda|solutions?no|nothieves|whitesharks",
