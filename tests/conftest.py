@@ -230,6 +230,14 @@ def latex():
         skip_unless_ci("LaTeX or Poppler is not installed")
 
 
+@pytest.fixture(scope="session")
+def octave():
+    """The path of Octave. The tests of other languages also need g++."""
+    if not all(map(shutil.which, ("octave-cli", "g++"))):
+        skip_unless_ci("Octave or g++ is not installed")
+    return shutil.which("octave-cli")
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright
