@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .transforms.errors import InputError
     from .transforms.features import FeatureSet, Probe
     from .transforms.optimizers import minimize, solve
+    from .transforms.optimizers.scoring import Score, evaluate
     from .transforms.suites import Evaluator, Rules, Suite, load_suite, problem
 
     __version__: str
@@ -33,10 +34,12 @@ __all__ = [
     "Probe",
     "Result",
     "Rules",
+    "Score",
     "Study",
     "Suite",
     "__version__",
     "ela_features",
+    "evaluate",
     "load_suite",
     "minimize",
     "open",
@@ -52,9 +55,11 @@ _MODULES = {
     "Probe": "transforms.features",
     "Result": "orchestration.result",
     "Rules": "transforms.suites",
+    "Score": "transforms.optimizers.scoring",
     "Study": "orchestration.study",
     "Suite": "transforms.suites",
     "ela_features": "transforms.ela",
+    "evaluate": "transforms.optimizers.scoring",
     "load_suite": "transforms.suites",
     "minimize": "transforms.optimizers",
     "problem": "transforms.suites",

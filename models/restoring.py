@@ -9,6 +9,7 @@ from .change import Cause, Change
 from .declarations import declarations
 from .history import KEPT_TABLES, RESULT, RESULT_TABLES
 from .replaced import ReplacedRows
+from .units import PROBES
 from .warehouse import Warehouse
 
 #: The columns of `runs` that tell one version of an optimiser from another.
@@ -31,7 +32,7 @@ def restoring(warehouse: Warehouse, number: int) -> tuple[str, Change]:
     change = Change(cause=Cause(f"restore {number}"))
     for table in RESULT_TABLES:
         change.delete_matching(table, results).insert(table, rows[table])
-    change.delete("units", stage="data_checks", scope=collection)
+    change.delete("units", stage=["data_checks", PROBES], scope=collection)
     parts = [change, _source_files(warehouse, collection, rows)]
     stored = warehouse.read("SELECT origin FROM collections WHERE collection = ?", [collection])
     origin = rows["collections"]["origin"].item()

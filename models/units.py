@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import polars as pl
@@ -14,6 +14,8 @@ from .warehouse import Warehouse
 Key = tuple[Any, ...]
 #: The fingerprint of a unit that must be computed again, whatever its inputs.
 FORCED = "forced"
+#: The stage of the units that record what a study's own code gave in a small test.
+PROBES = "probes"
 #: The start of the fingerprint of an analysis that nobody has asked for yet. Its tables follow.
 WAITING = "waiting "
 
@@ -45,11 +47,19 @@ def waiting(warehouse: Warehouse) -> list[tuple[str, str, list[str]]]:
     return sorted((*unit, mark.split()[1:]) for *unit, mark in warehouse.read(query).rows())
 
 
-def mark_stale(warehouse: Warehouse, scopes: Sequence[str]) -> None:
-    """Have every unit in these scopes computed again. Its rows stay until then."""
+def forcing(
+    warehouse: Warehouse,
+    scopes: Sequence[str],
+    chosen: Callable[[str, Key], bool] = lambda _stage, _key: True,
+) -> Change:
+    """Describe having units of these scopes computed again. Their rows stay until then."""
     units = warehouse.read("FROM units WHERE list_contains(?, scope)", [list(scopes)])
-    change = Change().delete("units", scope=list(scopes))
-    warehouse.write(change.insert("units", units.with_columns(fingerprint=pl.lit(FORCED))))
+    wanted = [
+        chosen(stage, tuple(json.loads(unit))) for stage, unit in units["stage", "unit"].rows()
+    ]
+    units = units.filter(pl.Series(wanted, dtype=pl.Boolean))
+    change = Change().delete_matching("units", units.select("stage", "scope", "unit"))
+    return change.insert("units", units.with_columns(fingerprint=pl.lit(FORCED)))
 
 
 def collection_fingerprints(warehouse: Warehouse, collection: str | None = None) -> dict[str, str]:

@@ -184,6 +184,9 @@ class Atlas:
         collection: str = "benchmark",
         seed: int = 1,
         centre_bias: bool = True,
+        timeout: float | None = None,
+        memory: float | None = None,
+        force: bool = False,
         out: str | Path | None = None,
         timing: bool = True,
         with_clusters: bool = False,
@@ -191,8 +194,8 @@ class Atlas:
         """Run your optimiser under a suite's rules, and place it among the reference runs.
 
         Args:
-            optimizers: A function, class or object, `file.py:function` or a built-in name; or a
-                list of them, or a dict by label.
+            optimizers: A function, class or object, `file.py:function`, `file.m`, `program:./file`
+                or a built-in name; or a list of them, or a dict by label.
             suite: Such as `cec2022`.
             dimension: One or several; by default those that have reference runs.
             runs: By default the suite's rule.
@@ -202,9 +205,16 @@ class Atlas:
             collection: Where the runs are stored. Earlier benchmarks stay there.
             seed: The runs' seeds derive from it.
             centre_bias: Whether to test for a pull towards the centre of the box.
+            timeout: The seconds that a run may take. By default a run is ended when it evaluates no
+                point for 300 seconds.
+            memory: The gigabytes that a run may use; by default half of what is free.
+            force: Make the runs again, even if they are stored.
             out: A folder for a paper's comparison section.
             timing: Whether that has the complexity table, for which the optimiser is timed.
             with_clusters: Whether it has the tables of latent factors and clusters.
+
+        Raises:
+            InputError: An optimiser failed. If others did not, its `result` places them.
         """
         from .actions.benchmark.placing import placed
         from .actions.benchmark.request import make_benchmark
@@ -221,10 +231,17 @@ class Atlas:
             collection=collection,
             seed=seed,
             centre_bias=centre_bias,
+            timeout=timeout,
+            memory=memory,
         )
         with self._session(collection, benchmark.study) as session:
-            notes = run_benchmark(session, benchmark)
-        return placed(session.warehouse, benchmark, notes, paper)
+            finished, notes, failures = run_benchmark(session, benchmark, force)
+        result = placed(session.warehouse, finished, notes, paper)
+        if failures:
+            error = InputError("\n".join(failures))
+            vars(error)["result"] = result
+            raise error
+        return result
 
     def ingest(
         self,
@@ -739,11 +756,11 @@ def _launch_if_outdated(
 def _mark_stale(session: Session, study: Study) -> None:
     """Mark first and compute afterwards, so that a forced run that is stopped can be resumed."""
     from ..analytics.report.build import remove_pages
-    from ..models.units import mark_stale
+    from ..models.units import forcing
 
     problems = [problem.key for problem in study.problems(study.algorithms)]
     remove_pages(session.home.report, study.name)
-    mark_stale(session.warehouse, [study.name, *problems])
+    session.warehouse.write(forcing(session.warehouse, [study.name, *problems]))
 
 
 def _paper(out: str | Path | None, clusters: bool, timing: bool) -> Paper | None:

@@ -1,14 +1,15 @@
 """The timings by which the CEC competitions measure an optimiser's own cost."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from .kernel_cache import cached_njit
-from .optimizers import ALGORITHMS, minimize
+from .optimizers.apart import Contender
+from .optimizers.minimization import Run
 from .suites import Problem, find_suite, problem
 from .suites.rules import Timing
 from .timing_loop import timing_loop
@@ -16,9 +17,7 @@ from .timing_loop import timing_loop
 _BATCH = 1000
 
 
-def timings(
-    method: str, options: Mapping[str, Any], suite: str, dimension: int
-) -> dict[str, float]:
+def timings(contender: Contender, suite: str, dimension: int) -> dict[str, float]:
     """The complexity table's row for one dimension, in seconds, with compilation left out.
 
     T1 is the time of bare evaluations, in batches of 1,000, and T2 that of a run with as many. Both
@@ -29,21 +28,18 @@ def timings(
     assert timing is not None
     functions = [problem(suite, number, dimension) for number in timing.functions]
 
-    def run(function: Problem, budget: int, seed: int) -> float:
-        return _seconds(
-            lambda: minimize(function, function.bounds, method, budget, seed, options=options)
-        )
-
-    run(functions[0], 10 * _BATCH, 0)
-    t1 = fmean(_evaluation_time(function, timing.evaluations) for function in functions)
-    t2 = fmean(
-        run(function, timing.evaluations, seed)
+    runs = [Run.on(functions[0], functions[0].info.key, 10 * _BATCH, 0)]
+    runs += [
+        Run.on(function, function.info.key, timing.evaluations, seed)
         for function in functions
         for seed in range(timing.runs)
-    )
+    ]
+    _, *results = contender.on_trial().run(runs)
+    t1 = fmean(_evaluation_time(function, timing.evaluations) for function in functions)
+    t2 = fmean(result.seconds for result in results)
     if timing.loop_turns is None:
         return {"dimension": dimension, "T1": t1, "T2": t2, "(T2-T1)/T1": (t2 - t1) / t1}
-    t0 = _loop_time(timing, compiled=method in ALGORITHMS)
+    t0 = _loop_time(timing, compiled=not contender.is_own)
     return {"dimension": dimension, "T0": t0, "T1": t1, "T2": t2, "(T2-T1)/T0": (t2 - t1) / t0}
 
 

@@ -3,21 +3,33 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
 
 from .errors import InputError
 from .objective import FloatArray
-from .references import checked_call, import_scope, load_function, source_hash
+from .usercode.failures import checked_call
+from .usercode.references import freeze, load_function, source_hash
 
 #: Landscapes are sampled in the CEC box, [-100, 100] in each coordinate.
 HALF_WIDTH = 100.0
 
 
+def trial_points(bounds: Sequence[Sequence[float]]) -> FloatArray:
+    """Two points inside a box; three in two dimensions, to tell rows from columns.
+
+    They avoid its diagonal and its centre, where different functions often agree.
+    """
+    lower, upper = np.array(bounds).T
+    shares = np.random.default_rng(0).uniform(0.1, 0.9, (3 if len(lower) == 2 else 2, len(lower)))
+    return lower + shares * (upper - lower)
+
+
 @dataclass(frozen=True)
 class CustomProblem:
-    """A function on a box. It holds the function's name only, so it can be sent to a worker."""
+    """A function on a box. It holds the function's frozen reference, so it can be sent."""
 
     suite: ClassVar[str] = "custom"
     budget: ClassVar[None] = None
@@ -43,7 +55,7 @@ class CustomProblem:
                     f"variable {number} of {name} has bounds [{low}, {high}]. Give the lower one "
                     "first, and leave a fixed variable out."
                 )
-        return cls(name, reference, tuple((low, high) for low, high in bounds), optimum)
+        return cls(name, freeze(reference), tuple((low, high) for low, high in bounds), optimum)
 
     @property
     def dimension(self) -> int:
@@ -61,18 +73,24 @@ class CustomProblem:
 
     def __call__(self, points: FloatArray) -> FloatArray:
         """Map (n, d) points to n values."""
-        function, scope = load_function(self.reference), import_scope(self.reference)
-        return checked_call(f"The function {self.name}", function, scope, points)
+        return checked_call(f"The function {self.name}", *load_function(self.reference), points)
 
     @property
     def trial_points(self) -> FloatArray:
-        """Two points inside the box; three in two dimensions, to tell rows from columns."""
-        lower, upper = np.array(self.bounds).T
-        return np.linspace(lower, upper, 5 if self.dimension == 2 else 4)[1:-1]
+        return trial_points(self.bounds)
 
     def check(self) -> None:
         """Try the function once, so that a wrong shape is refused early."""
-        self(self.trial_points)
+        self.trial_values()
+
+    def trial_values(self) -> FloatArray:
+        """Return the values at the `trial_points`. Each load of the code is asked only once."""
+        return _trial_values(self, freeze(self.reference).snapshot.token)
+
+
+@lru_cache(maxsize=256)
+def _trial_values(problem: CustomProblem, _token: str) -> FloatArray:
+    return problem(problem.trial_points)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,11 @@ def listing(names: Iterable[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def tally(what: str, reused: int, made: int) -> str:
+    """Write `Runs: 24 reused, 0 made.`"""
+    return f"{what}: {reused:,} reused, {made:,} made."
+
+
 def size_text(size: int) -> str:
     """Write a number of bytes as `12 kB` or `3.4 MB`."""
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(1, round(size / 1e3))} kB"

@@ -19,21 +19,42 @@ SHOWN_TARGETS = (1e1, 1e0, 1e-1, 1e-2, 1e-3, 1e-5, 1e-7, 1e-8)
 _SHOWN_BUDGETS = 6
 
 
-def anytime_summary(tables: Tables, labels: Labels, settings: AnalysisSettings) -> CaptionedTable:
-    """Each algorithm's mean AOCC and share of targets, on the problems that all of them have."""
-    complete = pl.len().over("problem") == pl.col("algorithm").n_unique()
-    aocc = tables["aocc"].filter(complete)
-    shares = (
-        tables["expected_running_times"]
-        .group_by("algorithm", "problem")
-        .agg(share=pl.col("successes").mean() / pl.col("runs").first())
-    )
-    means = (
-        aocc.join(shares, on=["algorithm", "problem"], maintain_order="left")
+def mean_areas(aocc: pl.DataFrame) -> pl.DataFrame:
+    """Each algorithm's mean `aocc` and `aocc_high` on the problems that all have, best first."""
+    return (
+        _on_common_problems(aocc)
         .group_by("algorithm")
-        .agg(pl.col("aocc", "aocc_high", "share").mean())
+        .agg(pl.col("aocc", "aocc_high").mean())
         .sort("aocc", "algorithm", descending=[True, False])
     )
+
+
+def aocc_lines(means: pl.DataFrame, labels: Labels, focus: str) -> list[str]:
+    """Set one algorithm's row of `mean_areas` beside that of the best other one."""
+    areas = {name: f"{low:.4f} (at most {high:.4f})" for name, low, high in means.iter_rows()}
+    if focus not in areas:
+        return []
+    rival = next((name for name in areas if name != focus), None)
+    beside = f", and that of the best rival, {labels[rival]}, is {areas[rival]}" if rival else ""
+    return [f"Its mean AOCC by the checkpoints is {areas[focus]}{beside}."]
+
+
+def _on_common_problems(aocc: pl.DataFrame) -> pl.DataFrame:
+    return aocc.filter(pl.len().over("problem") == pl.col("algorithm").n_unique())
+
+
+def anytime_summary(tables: Tables, labels: Labels, settings: AnalysisSettings) -> CaptionedTable:
+    """Each algorithm's mean AOCC and share of targets, on the problems that all of them have."""
+    aocc = _on_common_problems(tables["aocc"])
+    shares = (
+        tables["expected_running_times"]
+        .join(aocc, on=PAIR, how="semi")
+        .group_by("algorithm", "problem")
+        .agg(share=pl.col("successes").mean() / pl.col("runs").first())
+        .group_by("algorithm")
+        .agg(pl.mean("share"))
+    )
+    means = mean_areas(aocc).join(shares, on="algorithm", maintain_order="left")
     rows = means.select(
         pl.col("algorithm").replace(dict(labels)),
         fixed(means["aocc"], 4).alias("AOCC"),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...transforms.aocc import heights
 from .arithmetic import Floats
 from .curves import TARGETS
 from .progress import Progress
@@ -55,8 +56,7 @@ def areas(progress: Progress, budget: int, upper: float) -> dict[str, Floats]:
     logarithm of the best error has come from `upper` to 1e-8. In `aocc` an improvement counts from
     the checkpoint that shows it, and in `aocc_high` from just after the checkpoint before.
     """
-    low, high = np.log10([OFFICIAL_THRESHOLD, upper])
-    height = (high - np.log10(progress.best.clip(OFFICIAL_THRESHOLD, upper))) / (high - low)
+    height = heights(progress.best, upper)
     gain, earliest = np.diff(height, prepend=0), np.append(0, progress.evaluations[:-1]) + 1
     gain[progress.first], earliest[progress.first] = height[progress.first], 1
 

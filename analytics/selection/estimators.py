@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...transforms.errors import InputError
-from ...transforms.references import load_object, users_line
+from ...transforms.usercode.lines import users_line
+from ...transforms.usercode.references import load
 from ..performance.arithmetic import Floats
 
 
@@ -14,7 +15,7 @@ def checked_estimator(given: Any) -> Any:
     """Return the estimator that an object, a class or `file.py:NAME` stands for."""
     from sklearn.base import BaseEstimator, is_classifier, is_regressor
 
-    found = load_object(given) if isinstance(given, str) else given
+    found = load(given)[0] if isinstance(given, str) else given
     is_class = isinstance(found, type) and issubclass(found, BaseEstimator)
     found = found() if is_class else found
     if not isinstance(found, BaseEstimator) or not (is_classifier(found) or is_regressor(found)):

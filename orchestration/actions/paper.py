@@ -20,11 +20,11 @@ from ...models.warehouse import Warehouse
 from ...transforms.complexity import timings
 from ...transforms.errors import InputError
 from ...transforms.optimizers import ALGORITHMS
-from ...transforms.optimizers.user import unattended
 from ...transforms.suites import all_suites
+from ...transforms.usercode.names import short_name
 from ..runtime.progress import announce
 from ..study import Study
-from ..study.variants import Entry, method_name
+from ..study.variants import Entry
 from .submit import stored_study
 
 _MADE_BY = """
@@ -58,7 +58,7 @@ class Paper:
         # The runs say what made them, since the study may have changed or had them restored.
         method, options, seeds = warehouse.read(_MADE_BY, [study.name, algorithm]).row(0)
         entry = entries.get(algorithm, Entry(algorithm, algorithm, {}))
-        if method and method != method_name(entry.algorithm):
+        if method and method != short_name(entry.algorithm):
             entry, entries = Entry(algorithm, method, {}), {}
         entry = replace(entry, options=json.loads(options)) if options else entry
         kind = "shipped" if study.name.startswith(PREFIX) else "run"
@@ -113,12 +113,11 @@ class Paper:
             announce(
                 f"Timing {labels[focus]} for the complexity table; --no-timing leaves that out."
             )
-        with unattended():
-            rows = [
-                {"algorithm": labels[focus], "suite": suite}
-                | timings(study.locate(entry.algorithm), entry.options, suite, dimension)
-                for suite, dimension in timed
-            ]
+        rows = [
+            {"algorithm": labels[focus], "suite": suite}
+            | timings(study.contender(entry), suite, dimension)
+            for suite, dimension in timed
+        ]
         return pl.DataFrame(rows, infer_schema_length=None)
 
 

@@ -36,13 +36,17 @@ def plan_result(session: Session, force: bool) -> Result:
         for part in parts
     ]
     workers, megabytes = session.workers.count, sum(part.disk_bytes for part in parts) / 1e6
+    readings, failures = describe_readings(
+        RunPlan.of(session.study).values() if session.study else []
+    )
     lines = [
         f"Study {session.subject} has left to compute:",
         *(f"  {p.work}: {duration(s)} on one core" for p, s in zip(parts, seconds, strict=True)),
         f"Time: about {duration(sum(seconds) / workers)} with {counted(workers, 'worker')}.",
         f"Disk: about {megabytes:,.{0 if megabytes > 10 else 1}f} MB.",
         *_calls(session, evaluations),
-        *describe_readings(RunPlan.of(session.study).values() if session.study else []),
+        *readings,
+        *map(str, failures),
         "Compiling, the analyses and the report come on top. Runs that solve their problem end "
         "early.",
     ]

@@ -27,7 +27,8 @@ from ...analytics.trust.known import stable_subset
 from ...models.warehouse import Warehouse
 from ...transforms.errors import InputError
 from ...transforms.features import Ela, FeatureSet, OwnFeatureSet, Probe
-from ...transforms.references import absolute, reference_to
+from ...transforms.usercode.names import absolute
+from ...transforms.usercode.references import freeze_object
 from ..defs.selection.features import describable_problems
 from ..result import Result
 from ..study import Study
@@ -228,7 +229,7 @@ def _source(given: Any) -> Any:
         return Probe()
     if isinstance(given, str) and ":" in given and given.rpartition(":")[2].isidentifier():
         return OwnFeatureSet(absolute(given))
-    return OwnFeatureSet(reference_to(given)) if callable(given) else given
+    return OwnFeatureSet(freeze_object(given)) if callable(given) else given
 
 
 def _source_name(source: Any) -> str:

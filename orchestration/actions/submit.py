@@ -7,7 +7,6 @@ import polars as pl
 from ...models.warehouse import Warehouse
 from ...transforms.complexity import timings
 from ...transforms.errors import InputError
-from ...transforms.optimizers.user import unattended
 from ...transforms.readers.conventions import conventions
 from ...transforms.submission import file_safe, result_files
 from ...transforms.suites import find_suite
@@ -96,9 +95,7 @@ def _complexity(study: Study, algorithm: str, suite: str, rows: pl.DataFrame) ->
     entry = entries.get(algorithm, Entry(algorithm, algorithm, {}))
     sizes = sorted(set(rows["dimension"]) & set(conventions(suite).dimensions))
     try:
-        with unattended():
-            method = study.locate(entry.algorithm)
-            table = [timings(method, entry.options, suite, size) for size in sizes]
+        table = [timings(study.contender(entry), suite, size) for size in sizes]
     except InputError as error:
         raise InputError(
             f"{error} To time it give the study's file, or skip that with --no-timing."

@@ -1,6 +1,6 @@
 """Materialising assets through Dagster in this process, so that its UI shows every run."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache
 from typing import Any
@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import dagster as dg
 
-from ..runtime.asset import Asset
+from ..runtime.asset import Asset, StudyAsset
 from ..runtime.dagster_asset import ALL, PARTITION_TAG, dagster_asset, source_spec
 from ..runtime.dagster_home import open_instance
 from ..runtime.failures import COMMAND_JOB
@@ -16,6 +16,7 @@ from ..runtime.liveness import alive
 from ..runtime.refresh import in_one_connection
 from ..runtime.resources import STUDY_TAG, add_partitions, given_atlas
 from ..runtime.session import Session
+from ..runtime.step import Step
 from .graph import all_assets, assets_with
 
 #: What a study materialises. Reading result files is the inbox's and `cecatlas ingest`'s work.
@@ -35,14 +36,19 @@ def asset_definitions(
 
 @cache
 def _definition(asset: type[Asset]) -> dg.AssetsDefinition:
-    return dagster_asset(asset, _check_name)
+    return dagster_asset(asset, _open)
 
 
-def _check_name(session: Session) -> None:
+def _open(session: Session, assets: Sequence[type[Asset]]) -> None:
+    """The imports are late, since they bring in the optimisers."""
     if session.given_study:
-        from .runs.ownership import require_own_name  # It imports the optimisers.
+        from .runs.ownership import require_own_name
 
         require_own_name(session)
+    if any(issubclass(each, StudyAsset) and each.version for each in assets) and session.study:
+        from .probes import probe_own_code
+
+        probe_own_code(Step(session), session.study)
 
 
 def launch(

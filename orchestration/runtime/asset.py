@@ -124,6 +124,9 @@ class Asset:
     def prepare(self) -> None:
         """Do what must start with the run, or can be done beside the assets before this one."""
 
+    def verify(self) -> None:
+        """Before a run plans its work, check stored units in ways that `status` cannot afford."""
+
     def write(self, *changes: Change) -> None:
         """Store changes in one transaction."""
         self.warehouse.write(*changes)

@@ -26,8 +26,8 @@ CHECK_NAME = "integrity"
 
 warnings.filterwarnings("ignore", "Specifying a partitions_def on an Asset", dg.PreviewWarning)
 
-#: Called once, before a run's first step.
-Opening = Callable[[Session], None]
+#: Called once, before a run's first step, with the run's assets.
+Opening = Callable[[Session, Sequence[type[Asset]]], None]
 
 
 def dagster_asset(declared: type[Asset], opening: Opening) -> dg.AssetsDefinition:
@@ -58,7 +58,7 @@ def dagster_asset(declared: type[Asset], opening: Opening) -> dg.AssetsDefinitio
         for partition in partitions(context):
             session: Session = context.resources.atlas.of(None if partition == ALL else partition)
             if not session.started:
-                opening(session)
+                opening(session, [ASSETS[each] for each in selected_names(context)])
                 session.started = True
                 for each in selected_names(context):
                     ASSETS[each](Step(session, _config_of(context, each))).prepare()

@@ -1,7 +1,7 @@
 """Bringing one asset up to date, and checking what it has stored."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
@@ -9,7 +9,8 @@ from ...models.change import Change
 from ...models.errors import CheckError, WarehouseError
 from ...models.integrity import count_rows, find_faults
 from ...transforms.errors import InputError
-from ...transforms.references import shown, source_hash
+from ...transforms.usercode.names import shown
+from ...transforms.usercode.references import Frozen
 from ...transforms.wording import counted
 from .asset import ASSETS, Asset, StudyAsset, Work
 from .locks import only_writer_of
@@ -41,6 +42,7 @@ class State:
 def refresh(asset: Asset) -> State:
     """Compute and store the asset's stale units, and remove those that are no longer wanted."""
     with only_writer_of(asset.name, asset.warehouse, asset.step.log.info):
+        asset.verify()
         # Opening the file is what an idle asset costs, so that takes one connection.
         with asset.warehouse.reading():
             if not (work := asset.plan()):
@@ -90,7 +92,7 @@ def _store(asset: Asset, work: Work) -> None:
     session = asset.step.session
     session.load_own_suites()
     study = session.study if isinstance(asset, StudyAsset) else None
-    sources = study.source_hashes() if study else {}
+    sources = study.own_code() if study else []
     asset.write(work.change, *map(asset.remove, work.unwanted))
     asset.step.log.info(f"Computing {counted(len(work.stale), 'unit')}.")
     with _writer(asset, len(work.stale)) as write:
@@ -99,10 +101,10 @@ def _store(asset: Asset, work: Work) -> None:
             write(asset.replace(key, work.stale[key], rows))
 
 
-def _require_unedited(sources: Mapping[str, str]) -> None:
+def _require_unedited(sources: Iterable[Frozen]) -> None:
     """Refuse to store rows that other code than the planned may have made."""
-    for reference, planned in sources.items():
-        if source_hash(reference) != planned:
+    for reference in set(sources):
+        if reference.snapshot.is_edited():
             raise InputError(
                 f"{shown(reference)}, or a file that it imports, has changed since the study "
                 "started. Run the study again."

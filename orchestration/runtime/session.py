@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -34,6 +35,7 @@ class Session:
         started: Whether a step has begun.
         command: What the history calls the cause of a study's runs, if not the study.
         forced: Whether everything is to be computed here, even what is shipped.
+        made: How many runs it has made, by an asset's name followed by the key of a unit.
         foreseen: The units that some assets will have, while a state is worked out.
         held: What the run holds until it ends, such as its claim on a collection.
     """
@@ -49,6 +51,7 @@ class Session:
     started: bool = False
     command: str | None = None
     forced: bool = False
+    made: Counter[Key] = field(default_factory=Counter)
     foreseen: dict[str, Mapping[Key, str]] = field(default_factory=dict)
     held: ExitStack = field(default_factory=ExitStack)
     _others: dict[str | None, Session] = field(default_factory=dict)

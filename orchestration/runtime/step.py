@@ -41,6 +41,7 @@ class Step:
         function: Callable[[Task], Result],
         units: Mapping[Unit, Sequence[Task]],
         cost: Callable[[Task], float] = lambda _: 1,
+        waits: Callable[[Unit], bool] = lambda _: False,
     ) -> Iterator[tuple[Unit, list[Result]]]:
         """Run each unit's tasks on the workers, and yield its results, in order, once all are in.
 
@@ -49,6 +50,8 @@ class Step:
             function: A pure, module-level function.
             units: The tasks of each unit, which must be picklable.
             cost: A task's share of the work, for the estimate of the time left.
+            waits: Whether a unit's tasks only wait for child processes, as those of a user's
+                optimiser do. These go first.
         """
         yield from ((unit, []) for unit, tasks in units.items() if not tasks)
         owners = [unit for unit, tasks in units.items() for _ in tasks]
@@ -57,10 +60,19 @@ class Step:
             return
         missing, finished = Counter(owners), defaultdict(dict)
         with progress_bar(description, sum(map(cost, tasks)), self.log.info) as advance:
-            for index, result in self.session.workers.map(function, tasks):
+            for index, result in self._map(function, tasks, list(map(waits, owners))):
                 unit = owners[index]
                 advance(cost(tasks[index]))
                 finished[unit][index] = result
                 missing[unit] -= 1
                 if not missing[unit]:
                     yield unit, [result for _, result in sorted(finished.pop(unit).items())]
+
+    def _map(
+        self, function: Callable[[Task], Result], tasks: Sequence[Task], waits: Sequence[bool]
+    ) -> Iterator[tuple[int, Result]]:
+        for kind in sorted(set(waits), reverse=True):
+            indices = [index for index, each in enumerate(waits) if each == kind]
+            chosen = (tasks[index] for index in indices)
+            for place, result in self.session.workers.map(function, chosen, waits=kind):
+                yield indices[place], result

@@ -9,13 +9,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from ...transforms.children import starting_children
 from ...transforms.errors import InputError
+from ...transforms.usercode.processes import WaitingThreads
 
 if TYPE_CHECKING:
     from .cluster import Cluster
@@ -65,33 +66,48 @@ class Workers:
         return self._scheduler is not None or self._count > 1
 
     def map(
-        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+        self, function: Callable[[Task], Result], tasks: Iterable[Task], waits: bool = False
     ) -> Iterator[tuple[int, Result]]:
-        """Yield each task's index with its result, in the order in which they finish."""
-        waiting = enumerate(tasks)
-        if not self.are_processes:
-            yield from ((index, _on_one_thread(function, task)) for index, task in waiting)
-            return
-        running: dict[Future[Result], int] = {}
+        """Yield each task's index with its result, in the order in which they finish.
+
+        Args:
+            waits: Whether the tasks only wait for child processes, so that threads suffice here.
+        """
+        if waits and self._scheduler is None:
+            with WaitingThreads(self._count) as threads:
+                self._cleanup.callback(threads.shutdown)
+                yield from self._results(partial(threads.submit, function), tasks)
+        elif self.are_processes:
+            yield from self._results(partial(self._submit, function), tasks)
+        else:
+            yield from ((index, _on_one_thread(function, task)) for index, task in enumerate(tasks))
+
+    def close(self) -> None:
+        """Stop the workers without waiting for the tasks that they hold."""
+        self._cleanup.close()
+        self._executor = None
+
+    def _results(
+        self, submit: Callable[[Task], Future[Result]], tasks: Iterable[Task]
+    ) -> Iterator[tuple[int, Result]]:
+        waiting, running = enumerate(tasks), dict[Future[Result], int]()
         try:
             while True:
                 room = max(0, _TASKS_PER_WORKER * self.count - len(running))
                 for index, task in itertools.islice(waiting, room):
-                    running[self._submit(function, task)] = index
+                    running[submit(task)] = index
                 if not running:
                     return
                 for future in self._finished(running):
                     yield running.pop(future), future.result()
         except BrokenProcessPool:
             raise InputError(
-                "A worker process died, as happens when memory runs out. What had finished is "
-                "stored: run again, with fewer --workers if need be."
+                "A worker process died, as happens when memory runs out or your own function "
+                "crashes. What had finished is stored: run again, with fewer --workers if need be."
             ) from None
-
-    def close(self) -> None:
-        """Stop the workers without waiting for the tasks that they hold."""
-        self._cleanup.close()
-        self._executor = None
+        finally:
+            for future in running:
+                future.cancel()
 
     def _submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
         executor = self._start()

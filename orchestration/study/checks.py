@@ -1,16 +1,13 @@
 """The checks of a study that need the catalogues of problems, features and optimisers."""
 
-import numpy as np
-
 from ...analytics.instances.settings import REQUESTED
 from ...analytics.trust.instance_differences import suite_instances
 from ...transforms import ela
-from ...transforms.custom import CustomProblem
+from ...transforms.custom import CustomProblem, trial_points
 from ...transforms.ela.pflacco_engine import EXTRA_SETS
 from ...transforms.errors import InputError
 from ...transforms.instances import check_levels
 from ...transforms.instances.moved import require_movable
-from ...transforms.optimizers import check_options
 from ...transforms.suites import ProblemInfo, find_problem, find_suite, problem_from_key
 from .sections import AlgorithmsSection, LandscapesSection, Study
 from .variants import Entry, expand
@@ -74,7 +71,7 @@ def _check_own_suite(name: str, listed: list[ProblemInfo]) -> None:
     if info is None:
         raise InputError(f"the suite {name} is not used. Add '{name}_*' to a `problems` list.")
     function = problem_from_key(info.key)
-    function(np.linspace(function.lower, function.upper, 5 if info.dimension == 2 else 4)[1:-1])
+    function(trial_points(function.bounds))
 
 
 def _check_landscapes(study: Study, section: LandscapesSection) -> None:
@@ -121,7 +118,7 @@ def _check_further_work(study: Study, section: LandscapesSection) -> None:
 
 def _check_entries(study: Study, entries: list[Entry]) -> None:
     for entry in entries:
-        check_options(study.locate(entry.algorithm), entry.options)
+        study.contender(entry).describe()
 
 
 def _check_size(points: int, dimension: int) -> None:

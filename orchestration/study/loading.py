@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from ...data import STUDIES
 from ...transforms.errors import InputError
+from ...transforms.usercode.references import renew
 from ..home import Home
 from .checks import check_study
 from .sections import Study
@@ -53,7 +54,8 @@ def load_study(given: StudyLike, home: Home | None = None, *, trial: bool = True
     """Read and check a study: a name, a TOML file, a dict of its keys or a `Study`.
 
     Nothing is written. The study's folder and the working folder become importable, for
-    `module:function`. With `trial`, the study's own functions are called once.
+    `module:function`. With `trial`, the study's own code is loaded afresh, and its functions are
+    called once.
 
     Raises:
         InputError: One message that names the file and what is wrong in it.
@@ -69,6 +71,9 @@ def load_study(given: StudyLike, home: Home | None = None, *, trial: bool = True
             study = Study.model_validate_json(json.dumps(given, default=_plain))
         study._folder = study._folder.resolve()
         _make_importable([study._folder, Path.cwd()])
+        if trial:
+            renew()
+        study._code = {}
         check_study(study, trial)
     except ValidationError as error:
         raise InputError(f"{file or 'The study'}: {_describe(error)}") from None

@@ -12,9 +12,12 @@ from ...analytics.trust.settings import TrustSettings
 from ...transforms.custom import CustomProblem
 from ...transforms.errors import InputError
 from ...transforms.features import OwnFeatureSet
-from ...transforms.optimizers import ALGORITHMS
-from ...transforms.references import portable, source_hash
+from ...transforms.optimizers.apart import Contender
+from ...transforms.optimizers.registry import is_own
 from ...transforms.suites import ProblemInfo, Suite, load_suite, narrow, select
+from ...transforms.usercode.jobs import Limits
+from ...transforms.usercode.names import absolute
+from ...transforms.usercode.references import Frozen, freeze
 from .variants import Entry, Reference, VariantSection, expand
 
 MAX_SAMPLES = 100_000
@@ -95,7 +98,9 @@ class AlgorithmsSection(Section):
 
     problems: Names = Field(description=_PROBLEMS)
     algorithms: list[Reference] = Field(
-        default=[], description="Built-in names, or `module:function` for your own."
+        default=[],
+        description="Built-in names, or your own as `module:function`, `file.py:function`, "
+        "`file.m` or `program:./file`.",
     )
     runs: int = Field(default=5, ge=1, le=MAX_RUNS, description="Runs of each on each problem.")
     budget: Annotated[int, Field(ge=1, le=10**12)] | Literal["official"] | PerDimension = Field(
@@ -115,6 +120,17 @@ class AlgorithmsSection(Section):
     )
     centre_bias: list[str] = Field(
         default=[], description="The labels of the algorithms to test for a centre bias."
+    )
+    timeout: float | None = Field(
+        default=None,
+        gt=0,
+        description="The seconds that a run of your own optimiser may take. Left out: a run is "
+        "ended when it evaluates no point for 300 seconds.",
+    )
+    memory: float | None = Field(
+        default=None,
+        gt=0,
+        description="The gigabytes that such a run may use. Left out: half of what is free.",
     )
     variants: dict[str, VariantSection] = {}
 
@@ -155,6 +171,7 @@ class Study(Section):
 
     _folder: Path = PrivateAttr(default_factory=Path)
     _file: Path | None = PrivateAttr(default=None)
+    _code: dict[str, Frozen] = PrivateAttr(default_factory=dict)
 
     @property
     def origin(self) -> Path:
@@ -166,19 +183,37 @@ class Study(Section):
         """Whether runs stay in its collection when it no longer asks for them."""
         return self.algorithms is not None and self.algorithms.keep_stored
 
-    def locate(self, reference: str) -> str:
-        """Make a `file.py:function` reference relative to the study file; leave others alone."""
-        path, _, function = reference.rpartition(":")
-        return f"{self._folder / path}:{function}" if path.endswith(".py") else portable(reference)
+    def locate(self, reference: str, apart: Limits | None = None) -> Frozen:
+        """Return the user's code that it names, as that was when the study was loaded.
 
-    def source_hashes(self) -> dict[str, str]:
-        """Hash each function, optimiser, suite and feature set of the user's, as it is now."""
+        A file's path starts from the study's folder. See `freeze` for `apart`.
+        """
+        if reference not in self._code:
+            self._code[reference] = freeze(absolute(reference, self._folder), apart)
+        return self._code[reference]
+
+    def contender(self, entry: Entry) -> Contender:
+        """Return an entry's optimiser, ready to be run."""
+        section, method = self.algorithms, entry.algorithm
+        limits = Limits(section.timeout, section.memory) if section else Limits()
+        method = self.locate(method, limits) if is_own(method) else method
+        return Contender(entry.label, method, entry.options, limits)
+
+    def instance_entries(self) -> list[Entry]:
+        """Return the optimisers that are run on transformed instances."""
+        settings = self.landscapes and self.landscapes.rank_shifts
+        names = dict.fromkeys(settings.algorithms if settings else [])
+        return [Entry(name, name, {}) for name in names]
+
+    def own_code(self) -> list[Frozen]:
+        """Return each function, optimiser, suite and feature set of the user's."""
         given = [*self.suites, *self.feature_sets, *(f.function for f in self.functions.values())]
-        given += [entry.algorithm for entry in self.algorithms.entries()] if self.algorithms else []
-        if self.landscapes and self.landscapes.rank_shifts:
-            given += self.landscapes.rank_shifts.algorithms
-        own = [self.locate(name) for name in given if ":" in name and name not in ALGORITHMS]
-        return {reference: source_hash(reference) for reference in own}
+        entries = [
+            *(self.algorithms.entries() if self.algorithms else []),
+            *self.instance_entries(),
+        ]
+        methods = (self.contender(entry).method for entry in entries)
+        return [*map(self.locate, given), *(m for m in methods if isinstance(m, Frozen))]
 
     def load_suites(self) -> list[Suite]:
         """Make the study's own suites known in this process, and return them."""

@@ -4,7 +4,6 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -12,15 +11,17 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from ...transforms.errors import InputError
 from ...transforms.features import FeatureSet
 from ...transforms.optimizers import ALGORITHMS
-from ...transforms.references import is_snapshot, reference_to, shown
+from ...transforms.optimizers.user import is_optimizer
 from ...transforms.suites import Suite
+from ...transforms.usercode.names import is_object, shown
+from ...transforms.usercode.references import reference_to
 
 MAX_GRID = 1000
 
 
 def as_reference(given: Any) -> Any:
     """Turn a function, a class or an object of the user's into text, and leave all else alone."""
-    is_code = callable(given) or hasattr(given, "ask") or isinstance(given, Suite | FeatureSet)
+    is_code = callable(given) or isinstance(given, Suite | FeatureSet) or is_optimizer(given)
     return reference_to(given) if is_code else given
 
 
@@ -76,16 +77,9 @@ def expand(
     return entries
 
 
-def method_name(reference: str) -> str:
-    """Name an optimiser as `runs` does: without the folder, which may move."""
-    return Path(shown(reference)).name
-
-
 def _label(name: str) -> str:
     """An object goes by its own name, unless a built-in optimiser has that."""
-    return (
-        f"{shown(name)} (own)" if is_snapshot(name) and shown(name) in ALGORITHMS else shown(name)
-    )
+    return f"{shown(name)} (own)" if is_object(name) and shown(name) in ALGORITHMS else shown(name)
 
 
 def _combinations(
@@ -113,7 +107,7 @@ def _check_entries(entries: list[Entry]) -> None:
             )
         seen.add(entry.label)
         for name, value in entry.options.items():
-            if callable(value) or (isinstance(value, str) and is_snapshot(value)):
+            if callable(value) or (isinstance(value, str) and is_object(value)):
                 raise InputError(
                     f"the parameter `{name}` of {entry.label} cannot be stored. Give text, numbers "
                     "or lists, or bind it with functools.partial."

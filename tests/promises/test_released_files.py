@@ -30,7 +30,7 @@ def assert_holds(loaded, written):
 
 
 @pytest.mark.end_to_end
-def test_a_log_of_solve_resumes_and_none_of_its_points_is_evaluated_again(last_release, tmp_path):
+def test_a_log_of_solve_resumes_and_only_its_best_point_is_evaluated_again(last_release, tmp_path):
     stored = last_release / "valley.csv"
     log, logged = shutil.copy(stored, tmp_path), np.loadtxt(stored, delimiter=",", skiprows=1)
     valley, evaluated = runpy.run_path(last_release / "valley.py")["cost"], []
@@ -42,8 +42,10 @@ def test_a_log_of_solve_resumes_and_none_of_its_points_is_evaluated_again(last_r
     cost.__qualname__ = "cost"
     result = cecatlas.solve(cost, [(-2, 2)] * 3, budget=200, seed=1, log=log)
     assert len(logged) == 120
+    assert evaluated.pop(0) == tuple(logged[logged[:, 3].argmin(), :3])
     assert not set(evaluated) & set(map(tuple, logged[:, :3]))
     assert 0 < len(evaluated) <= 80
     assert result.nfev == 120 + len(evaluated)
+    assert result.from_log == 120
     assert result.fun <= logged[:, 3].min()
     assert (tmp_path / stored.name).read_bytes().startswith(stored.read_bytes())

@@ -73,7 +73,9 @@ def test_a_run_stopped_anywhere_resumes_to_the_same_result_and_pays_once(tmp_pat
         with pytest.raises(KeyboardInterrupt):
             solve(fragile(seen, last), BOX, budget, log=log)
         resumed = solve(fragile(seen), BOX, budget, log=log)
-        assert seen == whole_run
+        if last:  # The log's best point is checked.
+            assert seen.pop(last) in seen[:last]
+        assert (seen, resumed.from_log) == (whole_run, last)
         assert (resumed.fun, resumed.x.tolist()) == (unbroken.fun, unbroken.x.tolist())
 
 

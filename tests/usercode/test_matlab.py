@@ -15,8 +15,8 @@ from scipy.spatial import distance
 from cecatlas import minimize
 from cecatlas.transforms.errors import InputError
 from cecatlas.transforms.optimizers.adapters.readings import read
-from cecatlas.transforms.usercode import matlab_run
 from cecatlas.transforms.usercode.matlab import matlab_files, matlab_optimizer
+from cecatlas.transforms.usercode.matlab import run as matlab_run
 
 BOX = [(-9, 9)] * 3
 # One interpreter serves many tests, each of which gives its code as an option.

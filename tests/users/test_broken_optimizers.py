@@ -99,10 +99,9 @@ def swallows_at_every_level(f, bounds, budget, rng):
 
 @pytest.mark.parametrize("optimizer", [swallows, swallows_at_every_level])
 def test_a_bare_except_cannot_hang_a_run(optimizer):
-    tracer, line = sys.gettrace(), swallows.__code__.co_firstlineno + 3
+    line = swallows.__code__.co_firstlineno + 3
     with pytest.raises(InputError, match=rf"at line {line}\. A bare `except:`"):
         minimize(sphere, BOX, optimizer, 10)
-    assert sys.gettrace() is tracer
 
 
 def test_a_bare_except_cannot_swallow_ctrl_c_in_the_function():

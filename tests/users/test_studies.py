@@ -135,7 +135,7 @@ def test_a_grid_of_a_function_from_python_is_read_and_runs_silently(run, warehou
         func([lb if side == "low" else ub] * count)
 
     variant = {"algorithm": partial(corners, side="low"), "grid": {"count": [2, 3]}}
-    (note,) = run(study_of(variants={"C": variant}, runs=1))
+    note, _ = run(study_of(variants={"C": variant}, runs=1))
     assert note.startswith("On cec2022_f1_d10, C(count=2) is called with func = the function, lb")
     assert capsys.readouterr().out == ""
     stored = warehouse.read("SELECT algorithm, evaluations FROM runs ORDER BY ALL").rows()

@@ -7,16 +7,10 @@ from contextlib import AbstractContextManager
 from ..ela.catalog import FEATURE_NAMES
 from ..errors import InputError
 from ..objective import FloatArray
-from ..references import (
-    import_scope,
-    load_object,
-    name_of,
-    naming_failures,
-    portable,
-    shown,
-    source_hash,
-)
 from ..sample import BoxProblem
+from ..usercode.failures import naming_failures
+from ..usercode.names import name_of, shown
+from ..usercode.references import freeze, load
 from .feature_set import FeatureSet, FeatureValues
 
 _TAKEN = "|".join(
@@ -26,16 +20,16 @@ _TAKEN = "|".join(
 
 
 class OwnFeatureSet(FeatureSet):
-    """It holds the set's reference only, so it can be sent to a worker.
+    """It holds the set's frozen reference only, so it can be sent to a worker.
 
     Args:
         reference: `file.py:NAME` or `module:NAME`.
     """
 
     def __init__(self, reference: str) -> None:
-        self.reference = portable(reference)
-        self.version = f"{source_hash(reference)}:{reference.rpartition(':')[2]}"
-        self.name = reference
+        self.reference = freeze(reference)
+        self.version = f"{self.reference.snapshot.digest}:{reference.rpartition(':')[2]}"
+        self.name = str(reference)
         with self._report_failure():
             given = self._load()
             self.name, has_design = given.name, type(given).design is not FeatureSet.design
@@ -62,7 +56,7 @@ class OwnFeatureSet(FeatureSet):
             return self._load().on_problems(problems)
 
     def _load(self) -> FeatureSet:
-        given = load_object(self.reference)
+        given = load(self.reference)[0]
         if isinstance(given, type) and issubclass(given, FeatureSet):
             given = given()
         if isinstance(given, FeatureSet):
@@ -73,4 +67,4 @@ class OwnFeatureSet(FeatureSet):
         return type("FunctionFeatures", (FeatureSet,), members)()
 
     def _report_failure(self) -> AbstractContextManager[None]:
-        return naming_failures(f"The feature set {shown(self.name)}", import_scope(self.reference))
+        return naming_failures(f"The feature set {shown(self.name)}", load(self.reference)[1])

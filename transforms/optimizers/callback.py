@@ -68,6 +68,17 @@ def checked_values(result: Any, n: int, d: int) -> FloatArray:
     return values
 
 
+def checked_value(value: Any) -> float:
+    if isinstance(value, float):
+        return float(value)
+    try:
+        return float(checked_values(value if value is None else np.ravel(value), 1, 1)[0])
+    except ValueError:
+        raise InputError(
+            f"Given one point, the function must return one real number, not {value!r}."
+        ) from None
+
+
 class Batches:
     """Evaluates batches with a function of batches or of one point, whichever it proves to be.
 
@@ -114,15 +125,7 @@ class Batches:
             return None
 
     def _one(self, point: FloatArray) -> float:
-        value = self._f(point.copy())
-        if isinstance(value, float):
-            return value
-        try:
-            return float(checked_values(value if value is None else np.ravel(value), 1, 1)[0])
-        except ValueError:
-            raise InputError(
-                f"Given one point, the function must return one real number, not {value!r}."
-            ) from None
+        return checked_value(self._f(point.copy()))
 
 
 def _serve(step: Callable[[int], None], failures: list[BaseException]) -> Generator[int, int, None]:

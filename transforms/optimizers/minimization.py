@@ -2,7 +2,9 @@
 
 import contextlib
 import math
+import threading
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +28,40 @@ if TYPE_CHECKING:
 _LARGEST_COUNT = 2**53
 
 
+@dataclass(frozen=True)
+class Run:
+    """All that decides a run, apart from the optimiser. See `minimize`.
+
+    Attributes:
+        checkpoints: Distinct and ascending.
+        patience: Seconds after which the run is cut short, once it has passed a checkpoint. The
+            result then has `is_cut`.
+        clips: Whether a point outside the box is moved onto its side.
+        name: How a message names the function.
+    """
+
+    f: Callable[[FloatArray], Any]
+    lower: FloatArray
+    upper: FloatArray
+    budget: int
+    seed: int
+    checkpoints: IntArray
+    target: float | None = None
+    start: FloatArray | None = None
+    patience: float | None = None
+    clips: bool = True
+    name: str = ""
+
+    @classmethod
+    def on(
+        cls, f: Any, name: str, budget: int, seed: int, checkpoints: Iterable[int] = (), **rest: Any
+    ) -> "Run":
+        """Describe a run on a problem that has `bounds`."""
+        lower, upper = np.array(f.bounds, np.float64).T.copy()
+        marks = np.unique(np.asarray(checkpoints, np.int64))
+        return cls(f, lower, upper, budget, seed, marks, name=name, **rest)
+
+
 def minimize(
     f: Callable[[FloatArray], Any],
     bounds: Any,
@@ -46,13 +82,15 @@ def minimize(
         True
 
     Args:
-        f: Maps points (n, d) to values (n,). NaN counts as worst, and what it raises reaches the
-            caller. If its ``compiled()`` method returns a `CompiledObjective`, that is called.
+        f: Maps points (n, d) to values (n,). A function of one point is called point by point.
+            NaN counts as worst, and what it raises reaches the caller. If its ``compiled()``
+            method returns a `CompiledObjective`, that is called.
         bounds: One (low, high) per coordinate, or SciPy's `Bounds`. No point outside them is
             evaluated.
-        method: A name in `ALGORITHMS`, ``module:function``, ``file.py:function``, or your own
-            function, class or object, such as ``mine(f, bounds, budget, rng, **options)``.
-            Other signatures are read by their parameters' names.
+        method: A name in `ALGORITHMS`, ``module:function``, ``file.py:function``, ``file.m``,
+            ``program:./file``, or your own function, class or object, such as
+            ``mine(f, bounds, budget, rng, **options)``. Other signatures are read by their
+            parameters' names.
         budget: The most points to evaluate; 10,000 d by default.
         seed: The same seed gives the same run.
         options: Values for the method's parameters.
@@ -71,13 +109,15 @@ def minimize(
     if not callable(f):
         raise InputError(f"The function to minimise must be callable, not {f!r}.")
     record = algorithm(method)
-    values = record.resolve(option_table(options))
+    record.resolve(option_table(options))
     lower, upper = checked_box(bounds)
-    budget = _whole("budget", 10_000 * len(lower) if budget is None else budget, 1, _LARGEST_COUNT)
-    seed = _whole("seed", seed, 0, 2**64 - 1)
+    budget = whole_number(
+        "budget", 10_000 * len(lower) if budget is None else budget, 1, _LARGEST_COUNT
+    )
+    seed = whole_number("seed", seed, 0, 2**64 - 1)
     if not isinstance(checkpoints, Iterable):
         raise InputError(f"checkpoints must be a list of evaluation counts, not {checkpoints!r}.")
-    marks = [_whole("Each checkpoint", mark, 1, _LARGEST_COUNT) for mark in checkpoints]
+    marks = [whole_number("Each checkpoint", mark, 1, _LARGEST_COUNT) for mark in checkpoints]
     distinct, places = np.unique(np.array(marks, np.int64), return_inverse=True)
     if target is not None and (not isinstance(target, Real) or math.isnan(target)):
         raise InputError(f"target must be a number or None, not {target!r}.")
@@ -86,28 +126,53 @@ def minimize(
         raise InputError(f"{record.name} takes no x0. Only auto starts from a given point.")
     start = None if x0 is None else checked_start(x0, lower, upper)
 
+    run = Run(f, lower, upper, budget, seed, distinct, target, start)
+    result = make_run(record, option_table(options), run)
+    result.trace = result.trace[places]
+    return result
+
+
+def make_run(record: Algorithm, options: Mapping[str, Any], run: Run) -> "OptimizeResult":
+    """Do the work of `minimize`, on arguments that have been checked."""
     failures: list[BaseException] = []
-    objective = _objective(f, lower, failures)
-    goal = math.nan if target is None else float(target)
-    account = Account(objective, lower, upper, budget, distinct, goal)
-    details = {}
+    objective, seed = _objective(run.f, run.lower, failures), run.seed
+    goal = math.nan if run.target is None else float(run.target)
+    account = Account(objective, run.lower, run.upper, run.budget, run.checkpoints, goal)
+    if not run.clips:
+        account.run["floor"], account.run["ceiling"] = -math.inf, math.inf
+    details, values = {}, {} if isinstance(record, UserAlgorithm) else record.resolve(options)
+    ended, cut = threading.Event(), threading.Event()
+    if run.patience:
+        threading.Thread(target=_cut_short, args=(account, run.patience, ended, cut)).start()
     try:
         if isinstance(record, UserAlgorithm):
-            details = record.run(account, failures, seed, option_table(options))
+            details = record.run(account, failures, seed, options)
         elif record.is_schedule:
-            details = record.search(account, seed, start, **values)
+            details = record.search(account, seed, run.start, **values)
         elif record.implementation == "cecatlas":
             _search_compiled(record, account, seed, values)
         else:
             _search_in_python(record, account, seed, values, failures)
     finally:
+        ended.set()
         if failures:  # the first cause, whatever the optimiser made of it
             raise failures[0]
+    if cut.is_set():
+        return _result(account, details | {"is_cut": True})
     _check_ending(record, account)
-    return _result(account, places, details)
+    return _result(account, details)
 
 
-def _whole(label: str, value: Any, low: int, high: int) -> int:
+def _cut_short(
+    account: Account, seconds: float, ended: threading.Event, cut: threading.Event
+) -> None:
+    while not ended.wait(seconds):
+        if account.run["checkpoints_passed"] and not account.run["stopped"]:
+            cut.set()
+            account.run["stopped"] = 1
+
+
+def whole_number(label: str, value: Any, low: int, high: int) -> int:
     whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
     if not whole or isinstance(value, bool) or not low <= int(value) <= high:
         raise InputError(f"{label} must be a whole number from {low} to {high:,}, not {value!r}.")
@@ -173,7 +238,7 @@ def _check_ending(record: Algorithm, account: Account) -> None:
     run["stopped"] = 1  # an optimiser that kept f must not change the result
 
 
-def _result(account: Account, places: IntArray, details: dict[str, Any]) -> "OptimizeResult":
+def _result(account: Account, details: dict[str, Any]) -> "OptimizeResult":
     from scipy.optimize import OptimizeResult
 
     run = account.run
@@ -191,7 +256,7 @@ def _result(account: Account, places: IntArray, details: dict[str, Any]) -> "Opt
         x=account.best_point,
         fun=best,
         nfev=evaluations,
-        trace=account.trace[places],
+        trace=account.trace,
         solved_at=int(run["solved_at"]) or None,
         success=not math.isnan(best),
         message=message,

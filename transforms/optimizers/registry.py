@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from ..errors import InputError
-from ..references import name_of
+from ..usercode.names import is_users, name_of
 from . import auto, baselines, de, hybrids, minion, pso, user, winners
 from .record import Algorithm, near_misses
 
@@ -22,7 +22,7 @@ def algorithm(name: Any) -> Algorithm:
     """The record of a built-in optimiser, of a user's object, or of ``module:function``.
 
     ``module`` may be the path of a .py file. It is imported, and the record's version is a hash of
-    its source.
+    its source. ``file.m`` names a MATLAB function, and ``program:./file`` an executable.
     """
     if callable(name) or (type(name).__module__ != "builtins" and not isinstance(name, str)):
         return user.from_object(name, name_of(name))
@@ -30,12 +30,17 @@ def algorithm(name: Any) -> Algorithm:
         return ALGORITHMS[name]
     if isinstance(name, str) and name.startswith(minion.PREFIX):
         return minion.find(name)
-    if isinstance(name, str) and ":" in name:
+    if is_users(name):
         return user.from_reference(name)
     raise InputError(
         f"Unknown algorithm {name!r}. {near_misses(name, ALGORITHMS)} "
-        "Name an optimiser of your own as module:function."
+        "Name an optimiser of your own as module:function, file.m or program:./file."
     )
+
+
+def is_own(name: str) -> bool:
+    """Whether a name stands for a user's optimiser."""
+    return is_users(name) and not name.startswith(minion.PREFIX)
 
 
 def check_options(name: str, options: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -47,6 +47,8 @@ _FIELDS = np.dtype(
 class Account:
     """Owns a `Run` record and everything that it points to. `checkpoints` must be sorted."""
 
+    FIELDS = _FIELDS
+
     def __init__(
         self,
         objective: CompiledObjective,
@@ -62,7 +64,9 @@ class Account:
         self.best_point = np.full(len(lower), np.nan)
         self.checkpoints = checkpoints.astype(np.float64)
         self.trace = np.empty(len(checkpoints))
-        self.run: Run = np.zeros(1, _FIELDS)[0]
+        records = np.zeros(1, _FIELDS)
+        self.run: Run = records[0]
+        self.address = records.ctypes.data
         self.run["budget"] = budget
         self.run["target"] = target
         self.run["best"] = np.nan

@@ -1,12 +1,22 @@
 """Holding results to a problem's stated optimum."""
 
+import math
+
 from ..errors import InputError
 
+#: The competitions count a run as solved at this error.
+SOLVED = 1e-8
 #: An error below this cannot come from rounding.
 LOWEST_ERROR = -1e-6
 
 # The sums inside a function with large values round by more than that.
 _RELATIVE_ROUNDING = 1e-12
+
+
+def solved_value(optimum: float) -> float:
+    """Return the greatest value whose error, as it will be stored, counts as solved."""
+    target = optimum + SOLVED
+    return target if target - optimum <= SOLVED else math.nextafter(target, -math.inf)
 
 
 def require_not_below(key: str, optimum_value: float | None, value: float) -> None:

@@ -7,13 +7,14 @@ from importlib import import_module
 from typing import Any
 
 from ..errors import InputError
-from ..references import absolute, load_object, portable
+from ..usercode.names import absolute
+from ..usercode.references import Frozen, freeze, load
 from . import builtin
 from .suite import ProblemInfo, Suite
 from .user import UserSuite
 
 _USER_SUITES: dict[str, UserSuite] = {}
-_LOADED: dict[str, tuple[object, UserSuite]] = {}
+_LOADED: dict[str, UserSuite] = {}
 
 
 @cache
@@ -43,11 +44,10 @@ def load_suite(reference: str) -> Suite:
     Args:
         reference: ``file.py:NAME`` or ``module:NAME``, for a `Suite` or a subclass of it.
     """
-    reference = absolute(reference)
-    given = load_object(reference)
-    if reference not in _LOADED or _LOADED[reference][0] is not given:
-        _LOADED[reference] = given, UserSuite(reference, given)
-    suite = _LOADED[reference][1]
+    frozen = reference if isinstance(reference, Frozen) else freeze(absolute(reference))
+    suite = _LOADED.get(frozen)
+    if suite is None or suite.modules is not load(frozen)[1]:
+        suite = _LOADED[frozen] = UserSuite(frozen)
     if suite.name in built_in_suites():
         raise InputError(f"{reference} is named {suite.name}, as a built-in suite is. Rename it.")
     _USER_SUITES[suite.name] = suite
@@ -57,7 +57,7 @@ def load_suite(reference: str) -> Suite:
 def _pickled(info: ProblemInfo) -> tuple[Any, ...]:
     """A problem takes its suite's reference along, so that a worker can load the suite."""
     suite = _USER_SUITES.get(info.suite)
-    return _unpickled, (suite and portable(suite.reference), vars(info))
+    return _unpickled, (suite and suite.reference, vars(info))
 
 
 def _unpickled(reference: str | None, fields: dict[str, Any]) -> ProblemInfo:

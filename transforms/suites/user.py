@@ -8,7 +8,9 @@ from functools import partial
 import numpy as np
 
 from ..errors import InputError
-from ..references import checked_call, import_scope, naming_failures, shown, source_hash
+from ..usercode.failures import checked_call, naming_failures
+from ..usercode.names import shown
+from ..usercode.references import Frozen, load
 from .suite import Evaluator, ProblemInfo, Suite
 
 
@@ -17,16 +19,16 @@ class UserSuite(Suite):
 
     by_name_only = True
 
-    def __init__(self, reference: str, given: object) -> None:
+    def __init__(self, reference: Frozen) -> None:
         self.reference = reference
-        self._scope = import_scope(reference)
+        given, self.modules = load(reference)
         with self._errors_named():
             suite = given() if isinstance(given, type) and issubclass(given, Suite) else given
         if not isinstance(suite, Suite):
             raise InputError(f"{reference} is {given!r}, not a cecatlas.transforms.suites.Suite.")
         self._suite, self.rules = suite, suite.rules
         self.name = getattr(suite, "name", "")
-        self.version = f"{suite.version}-{source_hash(reference)}"
+        self.version = f"{suite.version}-{reference.snapshot.digest}"
         self._check()
 
     def problems(self) -> list[ProblemInfo]:
@@ -53,7 +55,7 @@ class UserSuite(Suite):
         if hasattr(evaluator.function, "compiled"):
             return replace(evaluator, shift=shift)
         checked = partial(
-            checked_call, f"The function of {info.key}", evaluator.function, self._scope
+            checked_call, f"The function of {info.key}", evaluator.function, self.modules
         )
         return replace(evaluator, function=checked, shift=shift)
 
@@ -82,4 +84,4 @@ class UserSuite(Suite):
                 raise InputError(f"The schedule of {self.name} must ascend and end at the budget.")
 
     def _errors_named(self) -> AbstractContextManager[None]:
-        return naming_failures(f"The suite {shown(self.reference)}", self._scope)
+        return naming_failures(f"The suite {shown(self.reference)}", self.modules)

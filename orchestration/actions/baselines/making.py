@@ -93,7 +93,7 @@ def make_shard(shard: ShardPlan) -> float:
     started, first = time.process_time(), shard.plans[0]
     rows = {plan.problem.key: list(map(compute_runs, plan.tasks(0))) for plan in shard.plans}
     origin = Origin(
-        algorithm_version=int(algorithm(first.method).version),
+        algorithm_version=int(algorithm(first.contender.method).version),
         study_seed=first.seed,
         runs=first.runs,
         definitions=shard.definitions,

@@ -1,7 +1,7 @@
 """What a benchmark has to run, and which of its rivals' runs are shipped."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,8 @@ import polars as pl
 from ....models.reference import PREFIX, index, longest, suite_of
 from ....transforms.errors import InputError
 from ....transforms.optimizers import ALGORITHMS
-from ....transforms.references import absolute, is_snapshot, shown
 from ....transforms.suites import find_suite, problem_info, select
+from ....transforms.usercode.names import absolute, is_object, is_program, short_name, shown
 from ...study import Study, load_study
 from ...study.sections import AlgorithmsSection
 from ...study.variants import as_reference
@@ -20,7 +20,7 @@ from ...study.variants import as_reference
 #: Who is run beside the user's optimiser where nothing is shipped and nobody is named.
 USUAL_RIVALS = ("L-SHADE", "jSO", "IPOP-CMA-ES", "DE", "PSO", "random-search")
 
-_LABELLED = re.compile(r"(?P<label>[^=/\\:]+)=(?P<optimizer>.+)")
+_IMPORTABLE = re.compile(r"[\w.]+:[\w.-]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,14 @@ class Benchmark:
     def rivals_to_run(self) -> list[str]:
         return [label for label in self.section.variants if label not in self.own]
 
+    def without(self, labels: Collection[str]) -> "Benchmark":
+        """Leave some optimisers out. The others keep the code that was frozen for them."""
+        variants = {k: each for k, each in self.section.variants.items() if k not in labels}
+        own = [label for label in self.own if label not in labels]
+        tested = [label for label in self.section.centre_bias if label in own]
+        section = self.section.model_copy(update={"variants": variants, "centre_bias": tested})
+        return Benchmark(self.study.model_copy(update={"algorithms": section}), own, self.shipped)
+
 
 def make_benchmark(
     optimizers: Any,
@@ -58,6 +66,8 @@ def make_benchmark(
     collection: str,
     seed: int,
     centre_bias: bool,
+    timeout: float | None,
+    memory: float | None,
 ) -> Benchmark:
     """Check the arguments of `Atlas.benchmark`, and turn them into a study."""
     if collection.startswith(PREFIX):
@@ -71,6 +81,8 @@ def make_benchmark(
         "runs": rules.runs if runs is None else runs,
         "budget": "official" if budget is None else budget,
         "keep_stored": True,
+        "timeout": timeout,
+        "memory": memory,
         "centre_bias": list(own) if centre_bias else [],
     }
     keys = {"name": collection, "seed": seed, "algorithms": section}
@@ -90,7 +102,7 @@ def make_benchmark(
     }
     taken = [name for name in rivals.values() if name in complete]
     units = shipped.filter(pl.col("algorithm").is_in(taken), pl.col("problem").is_in(problems))
-    return Benchmark(load_study(keys), list(own), units)
+    return Benchmark(load_study(keys, trial=False), list(own), units)
 
 
 def _by_label(optimizers: Any) -> dict[str, str]:
@@ -99,9 +111,9 @@ def _by_label(optimizers: Any) -> dict[str, str]:
         return {label: _reference(each) for label, each in optimizers.items()}
     labelled: dict[str, str] = {}
     for each in optimizers if isinstance(optimizers, list | tuple) else [optimizers]:
-        named = _LABELLED.fullmatch(each) if isinstance(each, str) else None
-        reference = _reference(named["optimizer"] if named else each)
-        label = named["label"] if named else _label(reference)
+        label, optimizer = _split_label(each) if isinstance(each, str) else ("", each)
+        reference = _reference(optimizer)
+        label = label or _label(reference)
         if labelled.setdefault(label, reference) != reference:
             raise InputError(
                 f"Two optimisers are named {label}. Label them, as in New=mine.py:search, or "
@@ -110,17 +122,31 @@ def _by_label(optimizers: Any) -> dict[str, str]:
     return labelled
 
 
+def _split_label(text: str) -> tuple[str, str]:
+    """Split `LABEL=optimiser`. Both may hold `=`, so the longest ending that exists is taken."""
+    splits = [("", text), *((text[: m.start()], text[m.end() :]) for m in re.finditer("=", text))]
+    return next((split for split in splits if _exists(split[1])), splits[-1])
+
+
+def _exists(name: str) -> bool:
+    is_file = any(Path(path).expanduser().is_file() for path in (name, name.rpartition(":")[0]))
+    return is_file or name in ALGORITHMS or is_program(name) or bool(_IMPORTABLE.fullmatch(name))
+
+
 def _reference(optimizer: Any) -> str:
     reference = as_reference(optimizer)
     if not isinstance(reference, str):
-        raise InputError(f"{optimizer!r} is not an optimiser. Give a function, or file.py:name.")
+        raise InputError(
+            f"{optimizer!r} is not an optimiser. Give a function, a class or an object, or name "
+            "one as in mine.py:search."
+        )
     return absolute(reference)
 
 
 def _label(reference: str) -> str:
-    if is_snapshot(reference):
+    if is_object(reference):
         return shown(reference) + " (own)" * (shown(reference) in ALGORITHMS)
-    return Path(reference).name
+    return short_name(reference)
 
 
 def _patterns(suite: str, dimensions: Sequence[int]) -> list[str]:

@@ -1,9 +1,11 @@
 """`cecatlas benchmark`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ....transforms.errors import InputError
 from ...atlas import Atlas
 from ...runtime.progress import announce
 from ..options import (
@@ -15,6 +17,10 @@ from ..options import (
     TimingOption,
     WorkersOption,
 )
+from ..streams import prints_to_stderr
+
+if TYPE_CHECKING:
+    from ...result import Result
 
 app = typer.Typer()
 
@@ -22,7 +28,11 @@ app = typer.Typer()
 @app.command()
 def benchmark(
     optimizers: Annotated[
-        list[str], typer.Argument(help="file.py:function, a built-in name, or LABEL=either.")
+        list[str],
+        typer.Argument(
+            help="file.py:function, file.m, program:./file or a built-in name, each with LABEL= "
+            "before it if you like."
+        ),
     ],
     suite: Annotated[str, typer.Option(metavar="NAME", help="Such as cec2022 or bbob.")],
     dimension: Annotated[
@@ -40,6 +50,17 @@ def benchmark(
     centre_bias: Annotated[
         bool, typer.Option(help="Test for a pull towards the centre of the box.")
     ] = True,
+    timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="For each run. Default: 300 without an evaluation."),
+    ] = None,
+    memory: Annotated[
+        float | None,
+        typer.Option(metavar="GB", help="For each run. Default: half of what is free."),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Make the runs again, even if they are stored.")
+    ] = False,
     out: OutOption = None,
     timing: TimingOption = True,
     with_clusters: ClustersOption = False,
@@ -53,24 +74,39 @@ def benchmark(
     A benchmark that is stopped resumes with the same command.
     """
     from ....analytics.captioned import file_format
-    from ..printing import print_tables
 
     if output:
         file_format(output)
-    result = Atlas(home, workers=workers).benchmark(
-        optimizers,
-        suite,
-        dimension=dimension or (),
-        runs=runs,
-        budget=int(budget) if budget.replace("_", "").isdecimal() else budget,
-        against=against or (),
-        collection=collection,
-        seed=seed,
-        out=out,
-        timing=timing,
-        with_clusters=with_clusters,
-        centre_bias=centre_bias,
-    )
+    atlas = Atlas(home, workers=workers)
+    try:
+        with prints_to_stderr():
+            result = atlas.benchmark(
+                optimizers,
+                suite,
+                dimension=dimension or (),
+                runs=runs,
+                budget=int(budget) if budget.replace("_", "").isdecimal() else budget,
+                against=against or (),
+                collection=collection,
+                seed=seed,
+                out=out,
+                timing=timing,
+                with_clusters=with_clusters,
+                centre_bias=centre_bias,
+                timeout=timeout,
+                memory=memory,
+                force=force,
+            )
+    except InputError as error:
+        if "result" in vars(error):
+            _show(vars(error)["result"], output, format)
+        raise
+    _show(result, output, format)
+
+
+def _show(result: "Result", output: Path | None, format: str) -> None:
+    from ..printing import print_tables
+
     written = result.write(output) if output else []
     details = () if format == "table" else result.details
     print_tables([*result.tables, *details], format, result.text)

@@ -10,6 +10,7 @@ import typer
 
 from ....transforms.errors import InputError
 from ...atlas import Atlas
+from ..streams import prints_to_stderr
 
 app = typer.Typer()
 
@@ -31,16 +32,19 @@ def solve(
     seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
     batch: Annotated[bool, typer.Option(help="The function takes many points at once.")] = False,
     workers: Annotated[int, typer.Option(min=1, help="Processes that evaluate.")] = 1,
+    noisy: Annotated[
+        bool, typer.Option(help="The function's values do not repeat, so a log is not checked.")
+    ] = False,
     format: Annotated[Literal["table", "json"], typer.Option(help="How to print.")] = "table",
 ) -> None:
     """Find the lowest value of your function in a box, and say which searches were run."""
-    from ....transforms.references import users_line
+    from ....transforms.usercode.lines import users_line
 
     box, start = [bounds] * dimension, None if x0 is None else x0.split(",")
+    settings = {"batch": batch, "workers": workers, "noisy": noisy}
     try:
-        result = Atlas.solve(
-            function, box, budget, seed, x0=start, batch=batch, workers=workers, log=log
-        )
+        with prints_to_stderr():
+            result = Atlas.solve(function, box, budget, seed, x0=start, log=log, **settings)
     except BaseException as error:
         so_far = getattr(error, "result", None)
         if so_far is not None and so_far.x is not None:
@@ -59,7 +63,7 @@ def solve(
 def _print(result: Any, format: str) -> None:
     stages = result.get("stages", [])
     if format == "json":
-        fields = {name: result[name] for name in ("fun", "nfev", "success", "message")}
+        fields = {name: result[name] for name in ("fun", "nfev", "from_log", "success", "message")}
         record = {
             "x": result.x.tolist(),
             **fields,
@@ -71,6 +75,8 @@ def _print(result: Any, format: str) -> None:
         return
     print(f"Best value: {result.fun!r}\nBest point: {','.join(map(repr, result.x.tolist()))}")
     print(f"{result.message} {result.nfev:,} points were evaluated.")
+    if result.from_log:
+        print(f"{result.from_log:,} of their values came from the log.")
     if stages:
         print(f"Plan {result.plan} was learned for such a dimension and budget. It ran:")
     for stage in stages:

@@ -1,6 +1,5 @@
 """The study's record, and the catalogues of problems and optimisers."""
 
-import json
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,10 +12,12 @@ from ....models.upsert import upsert
 from ....transforms import suites
 from ....transforms.custom import CustomProblem
 from ....transforms.optimizers import ALGORITHMS, algorithm
+from ....transforms.optimizers.apart import Contender
 from ....transforms.optimizers.certificates import verdict
+from ....transforms.usercode.names import short_name
 from ...runtime.asset import Frames, StudyAsset, Work
 from ...study.sections import StudyProblem
-from ...study.variants import method_name
+from ...study.variants import Entry
 
 Entries = list[dict[str, Any]]
 
@@ -134,7 +135,8 @@ class Algorithms(CatalogAsset):
 
     @cached_property
     def own_entries(self) -> Entries:
-        return [algorithm_row(label, self.study.locate(n)) for label, n in self.methods.items()]
+        entries = (Entry(label, method, {}) for label, method in self.methods.items())
+        return [algorithm_row(self.study.contender(entry)) for entry in entries]
 
     def inputs(self) -> object:
         return self.own_entries
@@ -142,7 +144,7 @@ class Algorithms(CatalogAsset):
     @cached_property
     def entries(self) -> Entries:
         others = self.warehouse.read(_OTHER_METHODS, [self.study.name]).rows()
-        own = {label: method_name(method) for label, method in self.methods.items()}
+        own = {label: short_name(method) for label, method in self.methods.items()}
         shared = {label for label, method in others if own.get(label, method) != method}
         return [row | _SEVERAL if row["algorithm"] in shared else row for row in self.own_entries]
 
@@ -162,17 +164,8 @@ def problem_row(problem: StudyProblem) -> dict[str, Any]:
     return row | {"function_group": problem.name, "lower": lower, "upper": upper}
 
 
-def algorithm_row(name: str, method: str) -> dict[str, Any]:
-    """Return the row in `algorithms` of an optimiser that goes by this name."""
-    record = algorithm(method)
-    return {
-        "algorithm": name,
-        "family": record.family,
-        "implementation": record.implementation,
-        "source": record.source,
-        "fidelity": record.fidelity,
-        "reconstruction": record.reconstruction,
-        "parameters": json.dumps(record.parameters, default=repr),
-        "version": record.version,
-        "certificate": None if record.implementation == "user" else verdict(record.name),
-    }
+def algorithm_row(contender: Contender) -> dict[str, Any]:
+    """Return an optimiser's row in `algorithms`."""
+    certificate = None if contender.is_own else verdict(algorithm(contender.method).name)
+    columns = contender.describe(with_options=False).columns
+    return {"algorithm": contender.label, **columns, "certificate": certificate}

@@ -1,6 +1,6 @@
 """The search for a problem's safe instances, and optimisers' runs on transformed instances."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -10,9 +10,8 @@ from ....analytics.instances.search import find_instances
 from ....analytics.instances.settings import RankShiftSettings, SearchSettings
 from ....transforms.instances import Instance, instantiate
 from ....transforms.instances.grid import RECENTRED
-from ....transforms.optimizers import minimize
-from ....transforms.optimizers.user import unattended
-from ....transforms.references import report_failure
+from ....transforms.optimizers.apart import Contender
+from ....transforms.optimizers.minimization import Run
 from ....transforms.sampling import derive_seed
 from ....transforms.suites import ProblemInfo, problem_from_key
 
@@ -32,12 +31,12 @@ def search(task: SearchTask) -> dict[str, pl.DataFrame]:
 
 @dataclass(frozen=True)
 class InstanceRunTask:
-    """One set of seeds on one instance. `methods` maps each algorithm's name to its reference."""
+    """One set of seeds on one instance."""
 
     problem: ProblemInfo
     instance: Instance
     seed_set: int
-    methods: Mapping[str, str]
+    contenders: Sequence[Contender]
     settings: RankShiftSettings
     seed: int
 
@@ -50,14 +49,12 @@ def run_on_instance(task: InstanceRunTask) -> pl.DataFrame:
     changes_y = task.instance.transformation.startswith("y_")
     judge = instantiate(problem, RECENTRED) if changes_y else function
     assert judge.optimum_value is not None
-    rows = []
-    for name, method in task.methods.items():
-        for run in range(1, task.settings.runs + 1):
-            seed = derive_seed(
-                task.seed, "instance run", name, task.problem.key, task.seed_set, run
-            )
-            with report_failure(method, task.problem.key), unattended():
-                best = minimize(function, function.bounds, method, task.settings.budget, seed).x
-            error = judge([best]).item() - judge.optimum_value
-            rows.append((task.instance.name, name, task.seed_set, run, error))
+    rows, key, budget = [], task.problem.key, task.settings.budget
+    for contender in task.contenders:
+        unit = task.seed, "instance run", contender.label, key, task.seed_set
+        seeds = [derive_seed(*unit, run) for run in range(1, task.settings.runs + 1)]
+        results = contender.run([Run.on(function, key, budget, seed) for seed in seeds])
+        for run, result in enumerate(results, start=1):
+            error = judge([result.x]).item() - judge.optimum_value
+            rows.append((task.instance.name, contender.label, task.seed_set, run, error))
     return pl.DataFrame(rows, ["instance", "algorithm", "seed_set", "run", "error"], orient="row")

@@ -14,7 +14,8 @@ from ....analytics.instances.settings import REQUESTED, RankShiftSettings, Searc
 from ....models.units import Key, fingerprint
 from ....models.upsert import upsert
 from ....transforms import ela, suites
-from ....transforms.optimizers import algorithm
+from ....transforms.optimizers.apart import Contender
+from ....transforms.wording import tally
 from ...runtime.asset import Asset, Frames, StudyAsset, Work
 from .instance_work import InstanceRunTask, SearchTask, run_on_instance, search
 from .plan import VERSION, LandscapeAsset
@@ -108,7 +109,7 @@ class InstanceRuns(LandscapeAsset):
     def units(self) -> dict[Key, object]:
         if not (settings := self.settings):
             return {}
-        versions = {name: algorithm(method).version for name, method in self._methods().items()}
+        versions = {each.label: each.describe().version for each in self._contenders}
         terms = settings.model_dump(exclude={"problems", "algorithms", "feature_set"})
         keys = [(self.scope, problem.key) for problem in self.study.narrowed(settings.problems)]
         return {
@@ -120,11 +121,19 @@ class InstanceRuns(LandscapeAsset):
     def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
         tasks = {key: self._tasks(key) for key in keys}
         for key, parts in self.step.compute("Runs on instances", run_on_instance, tasks):
-            yield key, {"instance_runs": pl.concat(parts)}
+            rows = pl.concat(parts)
+            self.step.session.made[self.name, *key] += rows.height
+            yield key, {"instance_runs": rows}
 
-    def _methods(self) -> dict[str, str]:
-        assert self.settings
-        return {name: self.study.locate(name) for name in self.settings.algorithms}
+    def remarks(self) -> list[str]:
+        query = "SELECT count(*) FROM instance_runs WHERE study = ?"
+        total = self.warehouse.read(query, [self.scope]).item()
+        made = sum(self.step.session.made[self.name, *key] for key in self.stored())
+        return [tally("Runs on instances", total - made, made)] if total else []
+
+    @cached_property
+    def _contenders(self) -> list[Contender]:
+        return [self.study.contender(each) for each in self.study.instance_entries()]
 
     def _tasks(self, key: Key) -> list[InstanceRunTask]:
         plan, settings = self.plans[key], self.settings
@@ -132,7 +141,7 @@ class InstanceRuns(LandscapeAsset):
         instances = [each for each in plan.instances() if not each.is_published]
         passes = [(instance, 0) for instance in instances]
         passes += [(instances[0], seed_set) for seed_set in range(1, settings.seed_sets + 1)]
-        shared = self._methods(), settings, plan.seed
+        shared = self._contenders, settings, plan.seed
         return [InstanceRunTask(plan.problem, *each, *shared) for each in passes]
 
 

@@ -13,15 +13,19 @@ from ....models.units import Key
 from ....models.upsert import upsert
 from ....models.warehouse import Warehouse
 from ....transforms.errors import InputError
-from ....transforms.wording import counted
+from ....transforms.optimizers.apart import OptimizerFailure
+from ....transforms.wording import counted, tally
 from ...runtime.asset import Frames, RunsAsset, Work
 from ...runtime.estimate import Estimate
+from ...runtime.progress import announce
 from ...study import Study
 from ..results import ResultsAsset
 from .centre_bias import CentreBias
+from .entries import compute_entries
 from .estimate import estimate_runs
 from .plan import VERSION, RunPlan
 from .readings import describe_readings
+from .replay import changed_optimizers
 from .shipped import shipped_units, storing
 from .stored import StoredRuns
 from .work import compute_runs, run_cost
@@ -93,6 +97,14 @@ class Runs(RunsAsset, ResultsAsset):
     def units(self) -> dict[Key, object]:
         return {key: plan.fingerprint for key, plan in self.plans.items()}
 
+    def verify(self) -> None:
+        if self.step.session.study:
+            standing = self.held.standing(
+                self._asked, self._stored_before, self.study.keeps_stored_runs
+            )
+            for label in changed_optimizers(self.step, self._asked.values(), standing):
+                self.held.forget(label)
+
     def plan(self) -> Work:
         work = super().plan()
         if self.step.session.study is None:
@@ -108,17 +120,17 @@ class Runs(RunsAsset, ResultsAsset):
     def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
         complete = self._store_shipped()
         keys = [key for key in keys if key not in complete]
-        readings = describe_readings(self.plans[key] for key in keys)
-        self.step.note(*readings)
-        if readings and sys.stderr.isatty():  # The notes come only when the study has ended.
-            print(*readings, sep="\n", file=sys.stderr)
         done, pooled = self.held.done, self.held.pooled
         tasks = {key: self.plans[key].tasks(done[key], pooled.get(key, 0)) for key in keys}
-        for key, parts in self.step.compute("Optimiser runs", compute_runs, tasks, run_cost):
+        own = {key[1] for key in keys if self.plans[key].contender.is_own}
+        plans = [self.plans[key] for key in keys if tasks[key]]
+        work = "Optimiser runs", compute_runs, tasks, own, run_cost
+        for key, parts in compute_entries(self.step, *work, self._say_readings(plans)):
             rows = {table: pl.concat(part[table] for part in parts) for table in (*parts, {})[0]}
             if parts:
                 origin = {name: pl.lit(value) for name, value in self.plans[key].origin.items()}
                 rows["runs"] = rows["runs"].with_columns(**origin)
+                self.step.session.made[self.name, *key] += rows["runs"].height
             yield key, rows
 
     def replace(self, key: Key, fingerprint: str, rows: Frames) -> Change:
@@ -132,6 +144,12 @@ class Runs(RunsAsset, ResultsAsset):
             changes.append(self.remove(key))
         return Change.merged([*changes, self.insert(key, fingerprint, rows)])
 
+    def remarks(self) -> list[str]:
+        if not (self.step.session.study and self.plans):
+            return []
+        made = sum(self.step.session.made[self.name, *key] for key in self.plans)
+        return [tally("Runs", sum(plan.runs for plan in self._asked.values()) - made, made)]
+
     def check(self) -> list[str]:
         """No run of the study exceeds its budget."""
         faulty = self.warehouse.read(
@@ -143,6 +161,14 @@ class Runs(RunsAsset, ResultsAsset):
 
     def estimate(self) -> list[Estimate]:
         return [estimate_runs(self.missing())] if self.plans else []
+
+    def _say_readings(self, plans: list[RunPlan]) -> list[OptimizerFailure]:
+        """Say how the user's optimisers are called, and return the failures of their trials."""
+        readings, failures = describe_readings(plans)
+        self.step.note(*readings)
+        if sys.stderr.isatty():  # The notes come only when the study has ended.
+            announce(*readings)
+        return failures
 
     def _drop_other_versions(self, label: str) -> Change:
         """All that another version made goes with the first new runs, so the two never mix."""

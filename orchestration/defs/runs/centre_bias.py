@@ -8,14 +8,13 @@ import numpy as np
 import polars as pl
 
 from ....models.units import Key
-from ....transforms.optimizers import minimize
-from ....transforms.optimizers.user import unattended
-from ....transforms.references import report_failure
+from ....transforms.optimizers.minimization import Run
 from ....transforms.sampling import derive_seed
 from ....transforms.suites import problem_from_key, problem_info, problem_version
+from ....transforms.suites.optimum import SOLVED
 from ...runtime.asset import Frames, RunsAsset, Work
+from .entries import compute_entries
 from .plan import Method
-from .work import SOLVED
 
 #: Elliptic, bent cigar, discus, Rosenbrock, Ackley, Weierstrass, Griewank and Rastrigin.
 PROBLEMS = [f"cec2014_f{function}_d10" for function in (1, 2, 3, 4, 5, 6, 7, 9)]
@@ -70,7 +69,8 @@ class CentreBias(RunsAsset):
 
     def compute(self, keys: Sequence[Key]) -> Iterator[tuple[Key, Frames]]:
         tasks = {key: self.tasks[key] for key in keys}
-        for key, parts in self.step.compute("Centre bias", run_pairs, tasks):
+        own = {key[1] for key in keys if tasks[key][0].method.contender.is_own}
+        for key, parts in compute_entries(self.step, "Centre bias", run_pairs, tasks, own):
             yield key, {"centre_bias_runs": pl.concat(parts)}
 
 
@@ -78,21 +78,19 @@ def run_pairs(task: CentreTask) -> pl.DataFrame:
     """Make each run twice with the same seed. The direction of the move differs from run to run."""
     from ....transforms.instances.moved import MovedProblem
 
-    problem, method = problem_from_key(task.problem), task.method
+    problem, contender = problem_from_key(task.problem), task.method.contender
     lowest, dimension = problem.optimum_value, problem.info.dimension
     assert lowest is not None
 
-    def error(optimum: np.ndarray, seed: int) -> float:
-        f = MovedProblem(problem, optimum, np.eye(dimension))
-        terms = {"options": method.entry.options, "target": lowest + SOLVED}
-        with report_failure(method.reference, f"a moved {task.problem}"), unattended():
-            return minimize(f, f.bounds, method.reference, task.budget, seed, **terms).fun - lowest
-
-    rows = []
+    runs, name = [], f"a moved {task.problem}"
     for run in range(1, RUNS + 1):
-        seed = derive_seed(task.seed, "centre bias", method.entry.label, task.problem, run)
+        seed = derive_seed(task.seed, "centre bias", contender.label, task.problem, run)
         signs = np.random.default_rng([seed, 1]).choice([-1, 1], dimension)
         moved = MOVE * signs * (problem.upper - problem.lower)
-        rows.append((task.problem, run, task.budget, error(0 * moved, seed), error(moved, seed)))
+        for optimum in (0 * moved, moved):
+            f = MovedProblem(problem, optimum, np.eye(dimension))
+            runs.append(Run.on(f, name, task.budget, seed, target=lowest + SOLVED))
+    errors = np.reshape([result.fun - lowest for result in contender.on_trial().run(runs)], (-1, 2))
+    rows = [(task.problem, run, task.budget, *pair) for run, pair in enumerate(errors.tolist(), 1)]
     columns = ["problem", "run", "budget", "centred_error", "moved_error"]
     return pl.DataFrame(rows, columns, orient="row").fill_nan(np.inf)

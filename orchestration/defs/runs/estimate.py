@@ -51,7 +51,8 @@ def _choose_trials(
         for _ in range(min(len(group), 1 + round(_FURTHER_TRIALS * shares[problem]))):
             plan = group[len(trials) % len(group)]
             (task,) = plan.tasks(done=plan.runs - 1)
-            trials.append(replace(task, budget=min(task.budget, _TRIAL_EVALUATIONS)))
+            budget = min(task.budget, _TRIAL_EVALUATIONS)
+            trials.append(replace(task, contender=task.contender.on_trial(), budget=budget))
     return trials
 
 

@@ -1,17 +1,16 @@
 """The runs that a study's `[algorithms]` section stands for, and which of them are missing."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from ....models.units import Key, fingerprint
 from ....transforms.custom import CustomProblem
-from ....transforms.optimizers import algorithm
-from ....transforms.optimizers.user import UserAlgorithm
+from ....transforms.optimizers.apart import Contender
 from ....transforms.sampling import derive_seed
+from ....transforms.usercode.names import short_name
 from ...study.sections import Study, StudyProblem
-from ...study.variants import Entry, method_name
+from ...study.variants import Entry
 from ..landscapes.plan import problem_version
 from .work import RunTask
 
@@ -33,31 +32,20 @@ class Optimizer(NamedTuple):
 class Method:
     """An entry's optimiser, with all that decides its runs on any problem."""
 
-    entry: Entry
-    reference: str
+    contender: Contender
     definition: tuple[object, ...]
     optimizer: Optimizer
-    calls_python: bool
 
     @classmethod
     def of(cls, study: Study, entry: Entry) -> Self:
-        reference = study.locate(entry.algorithm)
-        record = algorithm(reference)
-        if isinstance(record, UserAlgorithm):
-            options = record.described_options(entry.options)
-        else:
-            options = repr(sorted(record.resolve(entry.options).items()))
+        contender = study.contender(entry)
+        described = contender.describe()
         # A label may be given to another optimiser of the same version.
         behind_label = [] if entry.label == entry.algorithm else [entry.algorithm]
-        defaults = {name: repr(value) for name, value in record.parameters.items()}
-        given = {k: value for k, value in entry.options.items() if repr(value) != defaults.get(k)}
-        parameters = json.dumps(given, sort_keys=True, default=repr)
         return cls(
-            entry,
-            reference,
-            (record.version, options, *behind_label),
-            Optimizer(method_name(entry.algorithm), int(record.version), parameters),
-            isinstance(record, UserAlgorithm),
+            contender,
+            (described.version, described.definition, *behind_label),
+            Optimizer(short_name(entry.algorithm), described.version, described.changed_options),
         )
 
 
@@ -68,12 +56,9 @@ class RunPlan:
     Attributes:
         conditions: The problem's version, the budget and the rule for stopping.
         method_definition: The `definition` of its `Method`.
-        calls_python: Whether the optimiser or the function is the user's.
     """
 
-    algorithm: str
-    method: str
-    options: dict[str, Any]
+    contender: Contender
     problem: StudyProblem
     budget: int
     stop_when_solved: bool
@@ -82,7 +67,6 @@ class RunPlan:
     conditions: tuple[object, ...]
     method_definition: tuple[object, ...]
     optimizer: Optimizer
-    calls_python: bool
 
     @classmethod
     def of(cls, study: Study) -> dict[Key, Self]:
@@ -96,10 +80,8 @@ class RunPlan:
             budget, stop = section.budget_for(problem), section.stop_when_solved
             conditions = problem_version(problem), budget, stop
             for method in methods:
-                plans[study.name, method.entry.label, problem.key] = cls(
-                    method.entry.label,
-                    method.reference,
-                    method.entry.options,
+                plans[study.name, method.contender.label, problem.key] = cls(
+                    method.contender,
                     problem,
                     budget,
                     stop,
@@ -108,9 +90,12 @@ class RunPlan:
                     conditions,
                     method.definition,
                     method.optimizer,
-                    method.calls_python or isinstance(problem, CustomProblem),
                 )
         return plans
+
+    @property
+    def algorithm(self) -> str:
+        return self.contender.label
 
     @cached_property
     def definition(self) -> str:
@@ -137,7 +122,8 @@ class RunPlan:
 
     def tasks(self, done: int, pooled: int = 0) -> list[RunTask]:
         """Split the runs after the first `done` into tasks. Their numbers follow the `pooled`."""
-        evaluations = _PYTHON_EVALUATIONS_PER_TASK if self.calls_python else _EVALUATIONS_PER_TASK
+        calls_python = self.contender.is_own or isinstance(self.problem, CustomProblem)
+        evaluations = _PYTHON_EVALUATIONS_PER_TASK if calls_python else _EVALUATIONS_PER_TASK
         size = max(1, evaluations // self.budget)
         numbers = range(done + 1, self.runs + 1)
         starts = range(0, len(numbers), size)
@@ -146,6 +132,4 @@ class RunPlan:
     def _task(self, numbers: range, pooled: int) -> RunTask:
         unit = self.seed, "run", self.algorithm, self.problem.key
         seeds = {pooled + n: derive_seed(*unit, n) for n in numbers}
-        return RunTask(
-            self.method, self.options, self.problem, self.budget, self.stop_when_solved, seeds
-        )
+        return RunTask(self.contender, self.problem, self.budget, self.stop_when_solved, seeds)

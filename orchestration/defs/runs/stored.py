@@ -84,6 +84,26 @@ class StoredRuns:
         held = {key: sum(batch.runs for batch in own) for key, own in batches.items()}
         return cls(held, done, pooled, other_versions)
 
+    def standing(
+        self, plans: Mapping[Key, RunPlan], units: Mapping[Key, str], keeps_stored: bool
+    ) -> list[Key]:
+        """List the units whose runs would stay."""
+        going = {key for keys in self.other_versions.values() for key in keys}
+        return [
+            key
+            for key in self.held.keys() - going
+            if units.get(key) != FORCED
+            and (self.done[key] or key in self.pooled if key in plans else keeps_stored)
+        ]
+
+    def forget(self, label: str) -> None:
+        """Take all of a label's runs to be those of another version."""
+        keys = [key for key in self.held if key[1] == label]
+        self.other_versions[label] = keys
+        for key in self.done.keys() & keys:
+            self.done[key] = 0
+            self.pooled.pop(key, None)
+
     def lost(self, key: Key, plan: RunPlan | None) -> int:
         """Count the runs of a unit that go when it is brought in line with its plan, if any."""
         staying = min(self.done[key], plan.runs) + self.pooled.get(key, 0) if plan else 0

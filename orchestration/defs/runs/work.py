@@ -2,48 +2,50 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ....transforms.custom import CustomProblem
-from ....transforms.optimizers import minimize
-from ....transforms.optimizers.user import unattended
-from ....transforms.references import report_failure
+from ....transforms.optimizers.apart import Contender
+from ....transforms.optimizers.minimization import Run
 from ....transforms.suites import ProblemInfo, Rules, find_suite, problem_from_key
-from ....transforms.suites.optimum import require_not_below
-
-#: The competitions count a run as solved at this error.
-SOLVED = 1e-8
+from ....transforms.suites.optimum import require_not_below, solved_value
 
 
 @dataclass(frozen=True)
 class RunTask:
-    """Some runs of `method`. `seeds` maps each run's number to its seed."""
+    """Some runs of one optimiser. `seeds` maps each run's number to its seed."""
 
-    method: str
-    options: Mapping[str, Any]
+    contender: Contender
     problem: ProblemInfo | CustomProblem
     budget: int
     stop_when_solved: bool
     seeds: Mapping[int, int]
 
+    @property
+    def checkpoints(self) -> list[int]:
+        """The numbers of evaluations at which a run is recorded. Some may be equal."""
+        problem = self.problem
+        rules = Rules() if isinstance(problem, CustomProblem) else find_suite(problem.suite).rules
+        return list(rules.checkpoints(problem.dimension, self.budget))
+
+    def runs(self) -> list[Run]:
+        problem, optimum = self.problem, self.problem.optimum_value
+        f = problem if isinstance(problem, CustomProblem) else problem_from_key(problem.key)
+        target = solved_value(optimum) if self.stop_when_solved and optimum is not None else None
+        first = Run.on(f, problem.key, self.budget, 0, self.checkpoints, target=target)
+        return [replace(first, seed=seed) for seed in self.seeds.values()]
+
 
 def compute_runs(task: RunTask) -> dict[str, pl.DataFrame]:
     """Return the rows of the runs' tables, less collection, algorithm and problem."""
     problem, optimum = task.problem, task.problem.optimum_value
-    function = problem if isinstance(problem, CustomProblem) else problem_from_key(problem.key)
-    rules = Rules() if isinstance(problem, CustomProblem) else find_suite(problem.suite).rules
-    marks = rules.checkpoints(problem.dimension, task.budget)
-    target = _target(optimum) if task.stop_when_solved and optimum is not None else None
-    terms: dict[str, Any] = {"options": task.options, "checkpoints": marks, "target": target}
-    with report_failure(task.method, problem.key), unattended():
-        results = [
-            minimize(function, function.bounds, task.method, task.budget, seed, **terms)
-            for seed in task.seeds.values()
-        ]
+    planned, marks = task.runs(), task.checkpoints
+    results, target = task.contender.run(planned), planned[0].target
+    places = np.searchsorted(planned[0].checkpoints, marks)
     for result in results:
         require_not_below(problem.key, optimum, result.fun)
     runs = pl.DataFrame(
@@ -62,7 +64,7 @@ def compute_runs(task: RunTask) -> dict[str, pl.DataFrame]:
             "run": np.repeat(list(task.seeds), len(marks)),
             "checkpoint": np.tile(np.arange(1, len(marks) + 1), len(results)),
             "evaluations": np.tile(marks, len(results)),
-            "value": np.concatenate([result.trace for result in results]),
+            "value": np.concatenate([result.trace[places] for result in results]),
         }
     )
     return {
@@ -86,12 +88,6 @@ def _diagnostics(results: Mapping[int, Any]) -> pl.DataFrame:
     ]
     schema = {"run": int, "nan_points": int, "bounds_read": bool, "points_hash": int}
     return pl.DataFrame(rows, schema, orient="row")
-
-
-def _target(optimum: float) -> float:
-    """Return the greatest value whose error, as it will be stored, counts as solved."""
-    target = optimum + SOLVED
-    return target if target - optimum <= SOLVED else math.nextafter(target, -math.inf)
 
 
 def _with_errors(rows: pl.DataFrame, optimum: float | None) -> pl.DataFrame:

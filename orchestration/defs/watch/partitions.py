@@ -8,7 +8,9 @@ from pydantic import BaseModel
 
 from ....models.units import fingerprint
 from ....transforms.errors import InputError
-from ....transforms.references import source_hash
+from ....transforms.usercode.jobs import Limits
+from ....transforms.usercode.names import is_users
+from ....transforms.usercode.references import freeze
 from ...home import Home
 from ...runtime.dagster_asset import PARTITION_TAG
 from ...runtime.failures import own_runs
@@ -88,14 +90,14 @@ def _sources(session: Session, before: list[str]) -> list[str]:
         study = session.study if files else None
     except InputError:
         return sorted({*before, *files, *(str(Path(file).parent) for file in files)})
-    return sorted([*files, *study.source_hashes()]) if study else files
+    return sorted([*files, *map(str, study.own_code())]) if study else files
 
 
 def _source_state(source: str) -> str:
-    if Path(source).exists() or ":" not in source:
+    if not is_users(source) or (Path(source).exists() and not source.endswith(".m")):
         return _file_state(Path(source))
     try:
-        return source_hash(source)
+        return freeze(source, Limits()).snapshot.digest
     except InputError as error:
         return str(error)
 

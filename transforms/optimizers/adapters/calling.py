@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...references import users_line
+from ...usercode.lines import users_line
 from ..counted import RunEnded
 from . import ask_and_tell, for_mealpy, for_nevergrad, for_pycma, for_pymoo, libraries
 from .objective import Bounds, UserObjective

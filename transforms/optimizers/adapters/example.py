@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...references import name_of
+from ...usercode.names import name_of
 from .readings import Call, Reading
 from .roles import Role, is_required
 

@@ -10,7 +10,7 @@ from typing import Any
 import cloudpickle
 
 from ...errors import InputError
-from ...references import name_of
+from ...usercode.names import name_of
 from ...wording import listing
 from ..boxes import widened
 from .origins import comes_from, constructors, fixed_keywords, keywords_of, optional, owner_of

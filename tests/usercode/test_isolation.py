@@ -1,0 +1,161 @@
+"""A user's optimiser runs apart: it can be stopped, and disturbs neither us nor the user."""
+
+import json
+import os
+import runpy
+import signal
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from cecatlas import InputError, minimize
+
+SHORT = ["--suite", "cec2022", "--dimension", 10, "--budget", "100D", "--runs", 2]
+SHORT += ["--against", "DE", "--no-centre-bias"]
+FAULTY = """\
+import ctypes, os, re, time
+import numpy as np
+def sound(f, bounds, budget, rng): f(rng.uniform(*bounds.T, (budget, len(bounds))))
+def loops(f, bounds, budget, rng):
+    re.match("(a+)+b", "a" * 99)
+def crashes(f, bounds, budget, rng):
+    ctypes.string_at(0)
+def leaves(f, bounds, budget, rng):
+    os._exit(3)
+def eats(f, bounds, budget, rng):
+    kept = [(np.ones(10**7), time.sleep(0.01)) for _ in range(100)]
+def interrupts(f, bounds, budget, rng):
+    raise KeyboardInterrupt
+def loops_in_a_trial(func, lb, ub, max_iter):
+    while True: pass
+"""
+CAUSES = {
+    "loops": r"on cec2022_f4_d10\. It exceeded the time limit of 1 seconds, in .*é\.py at line 5\.",
+    "crashes": r"on cec2022_f4_d10\. It was ended by signal SIGSEGV, .*é\.py at line 7\.",
+    "leaves": r"on cec2022_f4_d10\. It ended with exit status 3\.",
+    "eats": r"on cec2022_f4_d10\. It exceeded the memory limit of 0\.5 GB, in .* at line 11\.",
+    "interrupts": r"on cec2022_f4_d10 with KeyboardInterrupt\(\), in .* at line 13\.",
+    "loops_in_a_trial": r"on a stand-in function\. It exceeded the time limit .* at line 15\.",
+}
+
+
+@pytest.mark.parametrize("name", CAUSES)
+def test_a_fault_is_named_and_the_other_entries_finish(make_runs, warehouse, name):
+    Path("é.py").write_text(FAULTY)
+    limits = {"memory": 0.5} if name == "eats" else {"timeout": 1}
+    with pytest.raises(InputError, match=f"é.py:{name} failed {CAUSES[name]}\nThe other"):
+        make_runs([f"é.py:{name}", "é.py:sound", "random-search"], **limits)
+    stored = warehouse.read("SELECT algorithm, count(*) FROM runs GROUP BY 1 ORDER BY 1").rows()
+    assert stored == [("random-search", 3), ("é.py:sound", 3)]
+
+
+def test_the_time_limit_is_for_each_run(make_runs):
+    Path("mine.py").write_text("import time\ndef slow(f, b, n, rng): time.sleep(0.4); f(b.T)")
+    assert "0 reused, 5 made" in make_runs(["mine.py:slow"], timeout=1.5, runs=5)
+
+
+def test_a_file_that_crashes_when_it_is_imported_is_named(make_runs):
+    Path("mine.py").write_text("import ctypes\nctypes.string_at(0)")
+    with pytest.raises(InputError, match=r"cannot be loaded.*SIGSEGV.*mine\.py at line 2"):
+        make_runs(["mine.py:search"])
+
+
+def test_calls_from_another_process_are_refused(example, make_runs):
+    example("optimiser-prints-moves-or-forks")
+    with pytest.raises(InputError, match="calls f from another process"):
+        make_runs(["odd.py:forked"])
+
+
+def test_trials_reach_neither_the_modules_variables_nor_its_file(example, capsys):
+    example("trial-runs-reach-own-files")
+    runpy.run_path("try.py", run_name="__main__")
+    assert float(capsys.readouterr().out.split()[2]) < 1e-7
+    # One row is from the run through cecatlas, and one from the script's direct call.
+    assert len(Path("my_results.txt").read_text().splitlines()) == 2
+
+
+def test_trials_read_the_users_files_and_change_none(tmp_path):
+    elsewhere = tmp_path / "elsewhere"
+    (work := tmp_path / "work").mkdir()
+    elsewhere.mkdir()
+    os.chdir(work)
+    Path("size.txt").write_text("7")
+    Path("large.log").write_text("x" * 2_000_000)
+    Path(elsewhere, "old.txt").touch()
+
+    def search(func, lb, ub, max_iter):
+        Path(elsewhere, "old.txt").unlink()
+        for file in (elsewhere / "runs.log", Path("large.log")):
+            with file.open("a") as log:
+                log.write("!")
+        os.system("echo run >> shell.log")
+        for _ in range(max_iter * int(Path("size.txt").read_text())):
+            func(np.array(lb))
+
+    assert "max_iter = 10 " in minimize(np.ravel, [(0, 1)], search, 70).reading
+    assert Path(elsewhere, "runs.log").read_text() == "!"
+    assert Path("large.log").read_text().count("!") == 1
+    assert Path("shell.log").read_text() == "run\n"
+
+
+@pytest.mark.slow
+def test_prints_and_changes_of_folder_stay_out_of_the_commands_output(example, cli):
+    example("optimiser-prints-moves-or-forks")
+    arguments = "--format", "json", "--output", "t.md", "--out", "paper", "--no-timing"
+    process = cli.start("benchmark", "odd.py:chatty", "odd.py:cd", *SHORT, *arguments)
+    output, errors = process.communicate()
+    assert len(json.loads(output)) == 3
+    assert errors.count("iteration 1") == 24
+    assert Path("t.md").is_file() and Path("paper").is_dir()
+    assert list(Path("work").iterdir()) == []
+
+
+@pytest.mark.slow
+def test_a_benchmark_places_the_others_and_fails(example, cli):
+    example("optimiser-prints-moves-or-forks")
+    process = cli.start("benchmark", "odd.py:segv", "odd.py:go", *SHORT, "--workers", 1)
+    output, errors = process.communicate()
+    assert process.returncode == 1
+    assert "odd.py:go takes place" in output and "Runs: 0 reused, 24 made." in output
+    assert output.count("Runs: ") == 1
+    assert "odd.py:segv failed on cec2022_f1_d10. It was ended by signal SIGSEGV" in errors
+
+
+def family(process):
+    return psutil.Process(process.pid).children(recursive=True)
+
+
+def have_ended(processes):
+    def is_running(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return not any(map(is_running, processes))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
+def test_a_compiled_loop_ends_with_the_command(example, cli, until, number):
+    example("compiled-loop-cannot-be-stopped")
+    with cli.start("benchmark", "nb.py:search", *SHORT, "--workers", 2) as process:
+        until(Path("started").exists)
+        children = family(process)
+        process.send_signal(number)
+        assert process.wait(15) in (130, -number)
+        assert children and until(lambda: have_ended(children), 10)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=["term", "kill"])
+def test_the_workers_of_solve_end_with_it(example, cli, until, number):
+    example("solve-leaves-workers")
+    box = "--bounds", -2, 2, "--dimension", 5, "--budget", 20_000
+    with cli.start("solve", "valley.py:slow", *box, "--workers", 2) as process:
+        until(lambda: len(family(process)) >= 4)
+        children = family(process)
+        process.send_signal(number)
+        assert until(lambda: have_ended(children), 10)

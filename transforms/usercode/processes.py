@@ -1,0 +1,184 @@
+"""Having a user's code run in a child process, which is kept warm and dies with this one."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from ..errors import InputError
+from .jobs import Job, Limits, Setting
+
+Result = TypeVar("Result")
+
+_START = (
+    f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.supervisor import main; main()"
+)
+# The last digits of a result depend on the number of threads, and the order of a set on the seed.
+_REPEATABLE = {"PYTHONHASHSEED": "0"} | dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+_idle: list["_Supervisor"] = []
+_started: list["_Supervisor"] = []
+_lock = threading.Lock()
+_thread = threading.local()
+
+
+class Killed(InputError):
+    """A child hung, crashed or used too much memory.
+
+    Attributes:
+        reason: The end of a sentence, such as `was ended by signal SIGSEGV, in ...`.
+        where: The name of the run that it was making, if any.
+    """
+
+    def __init__(self, reason: str, where: str = "") -> None:
+        super().__init__(reason, where)
+        self.reason, self.where = reason, where
+
+    def __str__(self) -> str:
+        return f"It {self.reason}."
+
+
+@dataclass
+class Clock:
+    """What is left of a total time limit. It runs only while a child works."""
+
+    seconds_left: float
+
+
+def in_child(
+    work: Callable[[], Result],
+    setting: Setting,
+    limits: Limits,
+    warm_up: Callable[[], object] = int,
+    clock: Clock | None = None,
+) -> Result:
+    """Return what a picklable function gives in a runner, or raise what it raises, or `Killed`.
+
+    Args:
+        warm_up: Is called in the supervisor first, outside the limits. All later runners inherit
+            what it loads, so it must run no code of the user's.
+    """
+    with _supervisor(setting) as supervisor:
+        supervisor.ask(warm_up)
+        start, left = time.monotonic(), clock and clock.seconds_left
+        kind, *contents = supervisor.ask(Job(cloudpickle.dumps(work), setting, limits, left))
+    if clock:
+        clock.seconds_left -= time.monotonic() - start
+    if kind == "killed":
+        raise Killed(*contents)
+    result, error = pickle.loads(contents[0])
+    if error is not None:
+        raise error
+    return result
+
+
+class WaitingThreads(ThreadPoolExecutor):
+    """Threads that each wait for a child. Shutting them down kills the children that still work."""
+
+    def __init__(self, count: int) -> None:
+        self._stop = stop = threading.Event()
+        super().__init__(count, initializer=lambda: setattr(_thread, "stop", stop))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        self._stop.set()
+        super().shutdown(wait, cancel_futures=cancel_futures)
+
+
+def start_supervisors(count: int, warm_up: Callable[[], object]) -> None:
+    """Have this many load side by side, so that no job waits for them one after the other."""
+    with _lock:
+        new = [_Supervisor() for _ in range(count - len(_idle))]
+        _idle.extend(new)
+        for each in new:
+            each.tell(warm_up)
+
+
+class _Supervisor:
+    """A supervisor as its caller sees it."""
+
+    def __init__(self) -> None:
+        self.setting: Setting | None = None
+        self._unanswered = 0
+        self._process: Any = subprocess.Popen(
+            [sys.executable, "-c", _START, *map(os.path.abspath, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _REPEATABLE,
+            start_new_session=True,  # Ctrl-C is the caller's to handle.
+        )
+        _started.append(self)
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def tell(self, request: object) -> None:
+        self._send(request)
+        self._unanswered += 1
+
+    def ask(self, request: object) -> tuple[Any, ...]:
+        stop, answer = getattr(_thread, "stop", None), ()
+        try:
+            self.tell(request)
+            while self._unanswered:
+                if (answer := pickle.load(self._process.stdout)) == ("working",):
+                    self._send(not (stop and stop.is_set()))
+                else:
+                    self._unanswered -= 1
+        except (EOFError, BrokenPipeError):
+            status = self._process.wait()
+            raise Killed(f"lost the process that watched it (exit status {status})") from None
+        return answer
+
+    def close(self) -> None:
+        """It kills its runner and exits when it finds its pipes closed."""
+        for pipe in (self._process.stdin, self._process.stdout):
+            with suppress(OSError):
+                pipe.raw.close()
+
+    def _send(self, message: object) -> None:
+        self._process.stdin.write(cloudpickle.dumps(message))
+        self._process.stdin.flush()
+
+
+@contextmanager
+def _supervisor(setting: Setting) -> Iterator[_Supervisor]:
+    """Lend an idle one, if possible one whose runner has this setting, or start one."""
+    with _lock:
+        _idle[:] = sorted(filter(_Supervisor.is_alive, _idle), key=lambda s: s.setting == setting)
+        supervisor = _idle.pop() if _idle else _Supervisor()
+    try:
+        yield supervisor
+    except BaseException:
+        _close([supervisor])
+        raise
+    supervisor.setting = setting
+    with _lock:
+        _idle.append(supervisor)
+
+
+def _close(supervisors: Iterable[_Supervisor]) -> None:
+    for each in list(supervisors):
+        each.close()
+        _started.remove(each)
+
+
+def _disown() -> None:
+    """A fork must neither talk to its parent's supervisors nor keep their pipes open."""
+    global _lock
+    _lock = threading.Lock()
+    _idle.clear()
+    _close(_started)
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_disown)

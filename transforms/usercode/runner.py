@@ -1,0 +1,129 @@
+"""The process in which a user's code runs. It may hang or crash at any moment."""
+
+import ctypes
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from .jobs import Reach, Setting
+from .lines import keep_line
+from .scratch import ROOT_VARIABLE, move_into_copy
+
+#: The file in its folder to which it writes where it was, when it crashes or gets `WHERE`.
+DUMP = "traceback.txt"
+WHERE = getattr(signal, "SIGUSR1", None)
+#: The supervisor imports what a runner has imported of these, so that the next one need not.
+_SAFE_TO_FORK = ("numpy.", "scipy.", "sklearn.")
+_PR_SET_PDEATHSIG = 1
+_PROGRESS_SECONDS = 1.0
+
+_connection: Any = None
+_sending = threading.Lock()
+_progress: list[Callable[[], object]] = [lambda: None]
+
+
+def begin(where: str) -> None:
+    """In a runner, start the clock of a run, and name it for the message if it is killed."""
+    if _connection:
+        _send("begin", where)
+
+
+def watch(progress: Callable[[], object]) -> None:
+    """In a runner, take the work to be going on for as long as this function's value changes."""
+    if _connection:
+        _progress[0] = progress
+
+
+def serve(connection: Any, setting: Setting, root: Path, inherited: list[Any]) -> None:
+    """Do jobs until the supervisor ends this process."""
+    global _connection
+    _connection = connection
+    for each in inherited:
+        each.close()
+    _end_with_supervisor()
+    _take_on(setting, root)
+    dump = os.open(root / DUMP, os.O_WRONLY | os.O_CREAT)
+    faulthandler.enable(dump)
+    if WHERE:
+        faulthandler.register(WHERE, dump)
+    threading.Thread(target=_report_progress, daemon=True).start()
+    folder, pid = Path.cwd(), os.getpid()
+    while True:
+        work, before = connection.recv_bytes(), set(sys.modules)
+        answer = _outcome(work)
+        if os.getpid() != pid:  # The user's code has forked, and this is the copy.
+            os._exit(0)
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):
+                stream.flush()
+        os.chdir(folder)
+        _send(
+            "done", answer, [n for n in sys.modules.keys() - before if n.startswith(_SAFE_TO_FORK)]
+        )
+
+
+def _outcome(work: bytes) -> bytes:
+    """Return the pickle of a result and an error, of which one is None."""
+    try:
+        return cloudpickle.dumps((pickle.loads(work)(), None))
+    except BaseException as error:
+        keep_line(error)
+        try:
+            pickle.loads(answer := cloudpickle.dumps((None, error)))
+        except Exception:
+            plain = RuntimeError(repr(error))
+            vars(plain)["line_in_child"] = vars(error)["line_in_child"]
+            return cloudpickle.dumps((None, plain))
+        return answer
+
+
+def _end_with_supervisor() -> None:
+    """The supervisor kills this process's group. On Linux, so does the supervisor's own death."""
+    if sys.platform != "win32":
+        os.setsid()
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        with suppress(OSError):  # If memory runs out, the system should pick this process.
+            Path("/proc/self/oom_score_adj").write_text("1000")
+
+
+def _take_on(setting: Setting, root: Path) -> None:
+    os.environ.clear()
+    os.environ.update(setting.environment | {ROOT_VARIABLE: str(root), "MPLBACKEND": "agg"})
+    sys.path[:] = [str(Path(setting.folder, entry)) for entry in setting.path]
+    os.chdir(setting.folder)
+    np.random.seed()  # noqa: NPY002 (A fork would repeat the numbers of the one before.)
+    if setting.reach == Reach.COPY:
+        move_into_copy(root)
+    elif setting.reach == Reach.EMPTY_FOLDER:
+        (root / "work").mkdir()
+        os.chdir(root / "work")
+    if setting.reach != Reach.FILES:
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, 1)
+        os.dup2(nowhere, 2)
+
+
+def _report_progress() -> None:
+    last = None
+    while True:
+        time.sleep(_PROGRESS_SECONDS)
+        if (now := _progress[0]()) != last:
+            _send("progress")
+        last = now
+
+
+def _send(*message: object) -> None:
+    with _sending:
+        _connection.send(message)
