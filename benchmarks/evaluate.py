@@ -1,6 +1,6 @@
 """Time `cecatlas.evaluate` beside ioh with an AOCC logger in Python, as LLaMEA's example has it.
 
-Both get the same candidates, problems and budget, and the same number of processes. The script
+Both get the same candidates, problems and budget, in one process and then in several. The script
 also times a warm call, and scores a series in which every tenth candidate hangs or crashes.
 """
 
@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from statistics import fmean, median
+from types import SimpleNamespace
 from typing import Any
 
 import ioh
@@ -110,14 +111,28 @@ def ours(source: str, **settings: Any) -> cecatlas.Score:
     return score
 
 
+def run_alone(source: str, budget: int, _problem: object) -> None:
+    """Run a candidate on a function that costs next to nothing, to time the candidate itself."""
+
+    def f(x: Any) -> Any:
+        return x.T[0]
+
+    vars(f)["bounds"] = SimpleNamespace(lb=np.full(DIMENSION, -5.0), ub=np.full(DIMENSION, 5.0))
+    exec(source, names := {})
+    names["Candidate"](budget, DIMENSION)(f)
+
+
 def compare(budget: int, workers: int) -> None:
-    print(f"\n{f'seconds, {workers} at a time':<24}{'ioh':>8}{'cecatlas':>10}{'speed-up':>10}")
+    titles = "alone", "ioh", "cecatlas", "speed-up"
+    print(f"\n{f'seconds, {workers} at a time':<24}", *(f"{title:>9}" for title in titles))
     with multiprocessing.Pool(workers) as pool:
         for name, body in CANDIDATES.items():
-            theirs = partial(pool.map, partial(run_with_ioh, HEAD + body, budget), PROBLEMS, 1)
-            own = partial(ours, HEAD + body, budget=budget, workers=workers)
-            a, b = best_seconds(theirs), best_seconds(own)
-            print(f"{name:<24}{a:>8.2f}{b:>10.2f}{a / b:>10.1f}")
+            alone, theirs = (
+                best_seconds(partial(pool.map, partial(run, HEAD + body, budget), PROBLEMS, 1))
+                for run in (run_alone, run_with_ioh)
+            )
+            own = best_seconds(partial(ours, HEAD + body, budget=budget, workers=workers))
+            print(f"{name:<24}", *(f"{each:>9.2f}" for each in (alone, theirs, own, theirs / own)))
 
 
 def warm_calls(workers: int) -> None:

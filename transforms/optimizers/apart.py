@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -19,8 +19,9 @@ from ..usercode.lines import users_line
 from ..usercode.processes import Clock, Killed, in_child
 from ..usercode.references import Frozen, freeze, freeze_object, leaving_no_state, load
 from ..usercode.runner import begin
+from ..usercode.snapshots import SourceText
 from .adapters.objective import load_kernels
-from .adapters.trials import Fit, certain_fit
+from .adapters.trials import Fit, StandIn, certain_fit
 from .minimization import Run, make_run
 from .registry import algorithm, is_own
 from .user import UserAlgorithm, fit_by_trials, from_reference
@@ -29,6 +30,11 @@ if TYPE_CHECKING:
     from scipy.optimize import OptimizeResult
 
 _MOST_DESCRIPTIONS = 4096
+_REHEARSAL = """
+class Rehearsal:
+    def __init__(self, budget, dim): pass
+    def __call__(self, func): func(func.bounds.lb)
+"""
 _descriptions: dict[object, "Description"] = {}
 
 
@@ -144,7 +150,7 @@ class Contender:
 
     def _in_child(self, work: Callable[[], Any], problems: Sequence[str] = ()) -> Any:
         setting = Setting(self._frozen().snapshot.token, self.reach)
-        return in_child(work, setting, self.limits, partial(warm_up, problems), self.clock)
+        return in_child(work, setting, self.limits, partial(warm_up, list(problems)), self.clock)
 
     @contextmanager
     def _naming_failures(self) -> Iterator[None]:
@@ -162,11 +168,18 @@ class Contender:
 
 def warm_up(problems: Sequence[str] = ()) -> None:
     """Load in a supervisor what every runner would need: kernels, and problems by their keys."""
-    import scipy.optimize  # noqa: F401
-
     for key in problems:
         problem_from_key(key).compiled()
+    _rehearse()
+
+
+@cache
+def _rehearse() -> None:
+    """Make a run of our own, so that no runner has to do what only a first run does."""
     load_kernels()
+    optimizer, options = Frozen("", SourceText.of(_REHEARSAL)), freeze_object({})
+    run = Run.on(StandIn(np.array([(0.0, 1.0)] * 2)), "", 1, 0, [1])
+    _run_own(optimizer, options, [run], [Fit(0, "")], None)
 
 
 def built_in_problems(runs: Sequence[Run]) -> list[str]:

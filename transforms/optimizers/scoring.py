@@ -150,16 +150,20 @@ def _outcomes(contender: Contender, runs: list[Run], count: int, upper: float) -
     """Share the runs out. The first failure ends them all."""
     if contender.is_own:
         start_supervisors(count, partial(warm_up, built_in_problems(runs)))
-    contender.describe()
-    summarise, outcomes = partial(_summary, upper), [None] * len(runs)
+    outcomes = [None] * len(runs)
     with WaitingThreads(count) as threads:
         shares = {
-            threads.submit(contender.with_own_clock().run, runs[k::count], summarise): k
+            threads.submit(_run_share, contender.with_own_clock(), runs[k::count], upper): k
             for k in range(count)
         }
         for share in as_completed(shares):
             outcomes[shares[share] :: count] = share.result()
     return outcomes
+
+
+def _run_share(contender: Contender, runs: list[Run], upper: float) -> list[Any]:
+    contender.describe()  # It words what keeps a candidate from starting.
+    return contender.run(runs, partial(_summary, upper))
 
 
 def _summary(upper: float, run: Run, result: Any) -> tuple[float, float, list[str]]:

@@ -5,7 +5,6 @@ import pickle
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -15,6 +14,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from ..errors import InputError
+from .foreign_process import how_it_ended
 from .jobs import Job, Limits, Setting
 
 Result = TypeVar("Result")
@@ -69,14 +69,15 @@ def in_child(
             what it loads, so it must run no code of the user's.
     """
     with _supervisor(setting) as supervisor:
-        supervisor.ask(warm_up)
-        start, left = time.monotonic(), clock and clock.seconds_left
-        kind, *contents = supervisor.ask(Job(cloudpickle.dumps(work), setting, limits, left))
-    if clock:
-        clock.seconds_left -= time.monotonic() - start
+        supervisor.warm_up(warm_up)
+        job = Job(cloudpickle.dumps(work), setting, limits, clock and clock.seconds_left)
+        kind, *contents = supervisor.do(job)
     if kind == "killed":
         raise Killed(*contents)
-    result, error = pickle.loads(contents[0])
+    answer, seconds = contents
+    if clock:
+        clock.seconds_left -= seconds
+    result, error = pickle.loads(answer)
     if error is not None:
         raise error
     return result
@@ -100,7 +101,7 @@ def start_supervisors(count: int, warm_up: Callable[[], object]) -> None:
         new = [_Supervisor() for _ in range(count - len(_idle))]
         _idle.extend(new)
         for each in new:
-            each.tell(warm_up)
+            each.warm_up(warm_up)
 
 
 class _Supervisor:
@@ -108,7 +109,7 @@ class _Supervisor:
 
     def __init__(self) -> None:
         self.setting: Setting | None = None
-        self._unanswered = 0
+        self._warmed: set[bytes] = set()
         self._process: Any = subprocess.Popen(
             [sys.executable, "-c", _START, *map(os.path.abspath, sys.path)],
             stdin=subprocess.PIPE,
@@ -121,22 +122,21 @@ class _Supervisor:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def tell(self, request: object) -> None:
-        self._send(request)
-        self._unanswered += 1
+    def warm_up(self, function: Callable[[], object]) -> None:
+        """Have it call a function, unless it has done so before. This does not wait."""
+        if (request := cloudpickle.dumps(function)) not in self._warmed:
+            self._warmed.add(request)
+            self._send(request)
 
-    def ask(self, request: object) -> tuple[Any, ...]:
-        stop, answer = getattr(_thread, "stop", None), ()
+    def do(self, job: Job) -> tuple[Any, ...]:
+        stop = getattr(_thread, "stop", None)
+        self._send(pickle.dumps(job))
         try:
-            self.tell(request)
-            while self._unanswered:
-                if (answer := pickle.load(self._process.stdout)) == ("working",):
-                    self._send(not (stop and stop.is_set()))
-                else:
-                    self._unanswered -= 1
-        except (EOFError, BrokenPipeError):
-            status = self._process.wait()
-            raise Killed(f"lost the process that watched it (exit status {status})") from None
+            while (answer := pickle.load(self._process.stdout)) == ("working",):
+                self._send(pickle.dumps(not (stop and stop.is_set())))
+        except EOFError:
+            ending = how_it_ended(self._process.wait())
+            raise Killed(f"lost the process that watched it, which {ending}") from None
         return answer
 
     def close(self) -> None:
@@ -145,9 +145,10 @@ class _Supervisor:
             with suppress(OSError):
                 pipe.raw.close()
 
-    def _send(self, message: object) -> None:
-        self._process.stdin.write(cloudpickle.dumps(message))
-        self._process.stdin.flush()
+    def _send(self, message: bytes) -> None:
+        with suppress(BrokenPipeError):  # Reading its answer reports its end.
+            self._process.stdin.write(message)
+            self._process.stdin.flush()
 
 
 @contextmanager

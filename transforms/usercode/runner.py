@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,7 @@ def serve(connection: Any, setting: Setting, root: Path, inherited: list[Any]) -
     threading.Thread(target=_report_progress, daemon=True).start()
     folder, pid = Path.cwd(), os.getpid()
     while True:
-        work, before = connection.recv_bytes(), set(sys.modules)
+        work, before = connection.recv_bytes(), len(sys.modules)
         answer = _outcome(work)
         if os.getpid() != pid:  # The user's code has forked, and this is the copy.
             os._exit(0)
@@ -68,9 +69,9 @@ def serve(connection: Any, setting: Setting, root: Path, inherited: list[Any]) -
             with suppress(Exception):
                 stream.flush()
         os.chdir(folder)
-        _send(
-            "done", answer, [n for n in sys.modules.keys() - before if n.startswith(_SAFE_TO_FORK)]
-        )
+        # Merely looking at all the names would copy hundreds of the supervisor's pages.
+        new = islice(reversed(sys.modules), max(0, len(sys.modules) - before))
+        _send("done", answer, [name for name in new if name.startswith(_SAFE_TO_FORK)])
 
 
 def _outcome(work: bytes) -> bytes:

@@ -5,6 +5,7 @@ milliseconds. While a job runs it asks its caller again and again whether to go 
 has died does not answer.
 """
 
+import gc
 import importlib
 import multiprocessing
 import os
@@ -160,14 +161,15 @@ def _serve(requests: BinaryIO, answers: BinaryIO, runners: list[_Runner]) -> Non
     while True:
         job = pickle.load(requests)
         if not isinstance(job, Job):
-            _import_quietly(libraries)
             job()
-            send("ready")
             continue
         if runners and not (runners[0].setting == job.setting and runners[0].is_alive()):
             runners.pop().kill(thoroughly=False)
         if not runners:
+            _import_quietly(libraries)
+            gc.freeze()  # A collection in the runner would copy every page that it looks at.
             runners.append(_Runner(job.setting, [requests, answers]))
+        start = time.monotonic()
         try:
             answer, imported = runners[0].work(job, is_wanted)
         except _Killed as reason:
@@ -176,7 +178,7 @@ def _serve(requests: BinaryIO, answers: BinaryIO, runners: list[_Runner]) -> Non
             send("killed", f"{reason}{line}", runners.pop().where)
         else:
             libraries += imported
-            send("done", answer)
+            send("done", answer, time.monotonic() - start)
 
 
 def _import_quietly(names: list[str]) -> None:

@@ -3,6 +3,7 @@
 import math
 import mmap
 import os
+import sys
 import threading
 import time
 import zlib
@@ -27,13 +28,17 @@ from .single_point import ENDED, count_point
 # calls plus a budget.
 _CALLS_AFTER_END = 10_000
 _CUBE_HALF_WIDTH = 100.0
-_DOUBLE = np.dtype(np.float64)
+_ARRAY, _DOUBLE = np.ndarray, np.dtype(np.float64)
 _OTHER_PROCESS = (
     "The optimiser calls f from another process, where evaluations cannot be counted. Give f the "
     "whole batch instead: runs are spread over the cores already."
 )
 # Collecting one of these would resume it.
 _abandoned: list[greenlet] = []
+# Asking the system at each call would take a tenth of its time.
+_pid = os.getpid()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=lambda: globals().update(_pid=os.getpid()))
 
 
 class Bounds(np.ndarray):
@@ -72,7 +77,7 @@ class UserObjective:
         self._true_box: FloatArray | None = None
         self._late_calls, self._search = 0, getcurrent()
         self._failures, self._lock = failures, threading.RLock()
-        self._pid, self._was_forked = os.getpid(), mmap.mmap(-1, 1)
+        self._pid, self._was_forked = _pid, mmap.mmap(-1, 1)
         self._is_busy = False
 
         counted, run = CountedObjective(account, failures), account.run
@@ -80,7 +85,7 @@ class UserObjective:
         self._read = lambda name: int(run[name])
         self._stop = lambda: run.__setitem__("stopped", 1)
         self._buffer = np.empty(d + 1)
-        self._point, self._shape = self._buffer[:d], (d,)
+        self._point, self._shape = self._buffer[:d], (d,) if d > 1 else None
         self._bytes = self._point.data
         self._addresses = account.address, self._buffer.ctypes.data, d
 
@@ -120,21 +125,21 @@ class UserObjective:
                 self._failures.append(InputError(_OTHER_PROCESS))
 
     def __call__(self, points: Any) -> Any:
-        if os.getpid() != self._pid:
+        if _pid != self._pid:
             self._was_forked[0] = 1
             raise InputError(_OTHER_PROCESS)
         with self._lock:
             try:
                 self._is_busy = True
-                is_array = type(points) is np.ndarray
+                is_array = type(points) is _ARRAY
                 if not (is_array and points.shape == self._shape and points.dtype is _DOUBLE):
                     return self._evaluate_any(points)
-                self._point[:] = points
+                self._point[...] = points
                 checksum = zlib.crc32(self._bytes, self.points_hash)
                 if (status := count_point(*self._addresses)) != ENDED:
                     self.points_hash = checksum
                     self.nan_points += status
-                    self.only_squares &= self.dimension == 1
+                    self.only_squares = False
                     return self._buffer[-1]
             except RunEnded:
                 pass
@@ -209,8 +214,8 @@ class UserObjective:
 @cache
 def load_kernels() -> None:
     """Compile or load all that calls of `f` need, so that no time limit has to cover that."""
-    side = np.ones(1)
-    objective = interruptible(python_objective(np.ravel, 1, []), [])
+    side = np.ones(2)
+    objective = interruptible(python_objective(lambda points: points[:, 0], 2, []), [])
     f = UserObjective(Account(objective, -side, side, 9, np.empty(0, np.int64), math.nan), [])
     f(side)
     f([side])
