@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from ...transforms.children import starting_children
+from ...transforms.children import die_with_parent, starting_children
 from ...transforms.errors import InputError
-from ...transforms.usercode.processes import WaitingThreads
+from ...transforms.usercode.processes import WaitingThreads, release_children
 
 if TYPE_CHECKING:
     from .cluster import Cluster
@@ -75,6 +75,7 @@ class Workers:
         """
         if waits and self._scheduler is None:
             with WaitingThreads(self._count) as threads:
+                self._cleanup.callback(release_children)
                 self._cleanup.callback(threads.shutdown)
                 yield from self._results(partial(threads.submit, function), tasks)
         elif self.are_processes:
@@ -129,6 +130,7 @@ class Workers:
         watched, held = context.Pipe(duplex=False)
         pool = ProcessPoolExecutor(self._count, context, _start_worker, (watched,))
         self._cleanup.callback(pool.shutdown, cancel_futures=True)
+        self._cleanup.callback(_kill_workers, pool)
         self._cleanup.callback(held.close)
         return pool
 
@@ -140,9 +142,16 @@ class Workers:
         return self._cluster
 
 
+def _kill_workers(pool: ProcessPoolExecutor) -> None:
+    """One that is in a user's compiled loop notices nothing else. Python 3.14 has this built in."""
+    for process in list(pool._processes.values()):
+        process.kill()
+
+
 def _start_worker(watched: Any) -> None:
     """Leave Ctrl-C to the coordinator, and exit when it closes its end of the pipe or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    die_with_parent()
 
     def exit_with_coordinator() -> None:
         watched.poll(None)

@@ -25,6 +25,7 @@ from cecatlas.orchestration.defs.selection.features import (
 )
 from cecatlas.orchestration.study import load_study
 from cecatlas.transforms.optimizers import ALGORITHMS
+from cecatlas.transforms.optimizers.apart import Contender
 from cecatlas.transforms.suites import problem_info
 
 SHARDS = data.FOLDER / "shards"
@@ -138,7 +139,7 @@ def test_the_shipped_catalogues_are_those_of_today():
         name: study.model_dump_json() for name, study in studies.items()
     }
     assert {row["algorithm"]: row for row in tables["algorithms"].to_dicts()} == {
-        name: algorithm_row(name, name) for name in ALGORITHMS
+        name: algorithm_row(Contender(name, name, {})) for name in ALGORITHMS
     }
     listed = {row["problem"]: row for row in tables["problems"].to_dicts()}
     for key in reference.index()["problem"].unique():

@@ -30,7 +30,7 @@ HERE = pathlib.Path(__file__).parent
 def bowl(X):
     with (HERE / "calls.log").open("a") as log:
         print(len(X), file=log)
-    return (X**2).sum(axis=1) + float((HERE / "floor.txt").read_text())
+    return (X**2).sum(axis=1) + float((HERE / "floor.txt").read_text()) * (len(X) != 2)
 """
 SCRIPT = """
 import cecatlas
@@ -48,7 +48,7 @@ def atlas(home, warehouse):
 
 @pytest.fixture
 def counted(tmp_path):
-    """A study of a function that logs its calls, and reads a file that no fingerprint sees."""
+    """A study of a function that logs its calls, and reads a file that its probe does not show."""
     (tmp_path / "own.py").write_text(COUNTED)
     (tmp_path / "floor.txt").write_text("0")
     return {

@@ -46,9 +46,9 @@ def computed(monkeypatch):
     """The tasks that are sent to the workers, by the progress bar's label."""
     tasks, compute = {}, Step.compute
 
-    def record(step, description, function, units, *rest):
+    def record(step, description, function, units, *rest, **more):
         tasks.update({description: [t for unit in units.values() for t in unit]} if units else {})
-        return compute(step, description, function, units, *rest)
+        return compute(step, description, function, units, *rest, **more)
 
     monkeypatch.setattr(Step, "compute", record)
     return tasks
@@ -90,7 +90,9 @@ def test_more_runs_and_another_algorithm_compute_only_the_new_runs(
     larger = study_text.replace("runs = 2", "runs = 3").replace('"jSO"', '"jSO", "CLPSO"')
     run_study(copied, larger, "runs", "features")
     assert list(computed) == ["Optimiser runs"]
-    made = {(task.method, run) for task in computed["Optimiser runs"] for run in task.seeds}
+    made = {
+        (task.contender.method, run) for task in computed["Optimiser runs"] for run in task.seeds
+    }
     assert made == {("DE", 3), ("PSO", 3), ("jSO", 3), ("CLPSO", 1), ("CLPSO", 2), ("CLPSO", 3)}
     fresh = type(copied).locate(tmp_path_factory.mktemp("fresh") / "atlas")
     run_study(fresh, larger, "runs")

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 from scipy.io import loadmat
 
 from cecatlas.transforms.complexity import timings
+from cecatlas.transforms.optimizers.apart import Contender
 from cecatlas.transforms.readers import Options, frames, read_results
 from cecatlas.transforms.submission import result_files
 from cecatlas.transforms.suites import find_suite, problem
@@ -62,16 +63,18 @@ def test_each_years_files_have_its_form_and_read_back(tmp_path, suite, rows, nam
     assert back["evaluations"].to_list() == [*initial, *range(300, 300_001, 300)]
 
 
-def test_the_complexity_since_2024_is_relative_to_the_evaluations(tmp_path, capsys):
+def test_the_complexity_since_2024_is_relative_to_the_evaluations(tmp_path):
+    # Python's own writes are thrown away in a timed run.
     (tmp_path / "counting.py").write_text(
-        "import numpy as np\n"
+        "import os, numpy as np\n"
         "def search(f, bounds, budget, rng):\n"
-        "    print(budget)\n"
+        "    os.system(f'echo {budget} >> {__file__}.log')\n"
         "    f(np.zeros((100, len(bounds))))\n"
     )
-    row = timings(f"{tmp_path}/counting.py:search", {}, "cec2026", 30)
+    row = timings(Contender("mine", f"{tmp_path}/counting.py:search", {}), "cec2026", 30)
     assert list(row) == ["dimension", "T1", "T2", "(T2-T1)/T1"]
-    assert capsys.readouterr().out.split() == ["10000"] * (1 + 29)  # The first run warms up.
+    # The first run warms up.
+    assert (tmp_path / "counting.py.log").read_text().split() == ["10000"] * (1 + 29)
     assert row["(T2-T1)/T1"] == pytest.approx(row["T2"] / row["T1"] - 1)
 
 

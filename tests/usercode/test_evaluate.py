@@ -68,10 +68,15 @@ def test_a_solved_run_keeps_the_full_height():
 
 def test_text_and_its_class_score_alike_with_any_workers_and_in_threads():
     exec(SOUND, names := {})
-    forms = [SOUND, f"```python\n{SOUND}```", names["Candidate"]]
+    forms = [
+        SOUND,
+        f"```python\n{SOUND}```",
+        "\ufeff" + SOUND.replace("\n", "\r\n"),
+        names["Candidate"],
+    ]
     with ThreadPoolExecutor(2) as threads:
         scores = list(threads.map(partial(quick, workers=1), forms))
-    assert scores == [quick(SOUND, workers=2)] * 3
+    assert scores == [quick(SOUND, workers=2)] * 4
     assert 0 < scores[0].aocc != quick(SOUND, seed=1).aocc
 
 
@@ -96,11 +101,11 @@ def test_the_outer_of_two_classes_is_the_candidate():
 
 
 FAILURES = {
-    "        1 / 0": r"ZeroDivisionError.*<candidate> at line 6",
+    "        1 / 0": r"ZeroDivisionError.*<candidate> at line 6.*\nLine 6: 1 / 0",
     "        def (": r"SyntaxError.*at line 6",
     "        import absent": r"ModuleNotFoundError.*at line 6",
-    "        while True: pass": r"time limit of 1 seconds.*at line 6",
-    "        pass\nwhile True: pass": r"time limit of 1 seconds.*at line 7",
+    "        while True: pass": r"time limit of 1 s.*at line 6",
+    "        pass\nwhile True: pass": r"time limit of 1 s.*at line 7",
     "        import ctypes; ctypes.string_at(0)": r"SIGSEGV.*at line 6",
     "        import sys; sys.exit()": r"sys.exit after 0 of 50",
     "        input()": r"EOFError",

@@ -31,8 +31,17 @@ def interrupts(f, bounds, budget, rng):
 def loops_in_a_trial(func, lb, ub, max_iter):
     while True: pass
 """
+STUCK_STUDY = """
+functions.stuck = {function = "stuck.py:cost", bounds = [[0, 1]]}
+algorithms = {problems = ["stuck"], algorithms = ["DE"], budget = 100}
+"""
+STUCK_FUNCTION = """
+import nb
+def cost(X):
+    return X[:, 0] if len(X) == 2 else nb.search(None, X, 0, None)
+"""
 CAUSES = {
-    "loops": r"on cec2022_f4_d10\. It exceeded the time limit of 1 seconds, in .*é\.py at line 5\.",
+    "loops": r"on cec2022_f4_d10\. It exceeded the time limit of 1 s, in .*é\.py at line 5\.",
     "crashes": r"on cec2022_f4_d10\. It was ended by signal SIGSEGV, .*é\.py at line 7\.",
     "leaves": r"on cec2022_f4_d10\. It ended with exit status 3\.",
     "eats": r"on cec2022_f4_d10\. It exceeded the memory limit of 0\.5 GB, in .* at line 11\.",
@@ -60,6 +69,14 @@ def test_a_file_that_crashes_when_it_is_imported_is_named(make_runs):
     Path("mine.py").write_text("import ctypes\nctypes.string_at(0)")
     with pytest.raises(InputError, match=r"cannot be loaded.*SIGSEGV.*mine\.py at line 2"):
         make_runs(["mine.py:search"])
+
+
+def test_what_it_writes_to_a_file_that_stays_open_is_not_lost(make_runs):
+    Path("mine.py").write_text(
+        "LOG = open('runs.txt', 'a')\ndef search(f, b, n, rng): f(b.T); LOG.write('!')"
+    )
+    make_runs(["mine.py:search"])
+    assert Path("runs.txt").read_text() == "!!!"
 
 
 def test_calls_from_another_process_are_refused(example, make_runs):
@@ -139,9 +156,12 @@ def have_ended(processes):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
-def test_a_compiled_loop_ends_with_the_command(example, cli, until, number):
+@pytest.mark.parametrize("command", [("benchmark", "nb.py:search", *SHORT), ("run", "stuck.toml")])
+def test_a_compiled_loop_ends_with_the_command(example, cli, until, number, command):
     example("compiled-loop-cannot-be-stopped")
-    with cli.start("benchmark", "nb.py:search", *SHORT, "--workers", 2) as process:
+    Path("stuck.toml").write_text(STUCK_STUDY)
+    Path("stuck.py").write_text(STUCK_FUNCTION)
+    with cli.start(*command, "--workers", 2) as process:
         until(Path("started").exists)
         children = family(process)
         process.send_signal(number)

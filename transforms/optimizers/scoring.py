@@ -22,7 +22,7 @@ from ..usercode.jobs import Limits, Reach
 from ..usercode.names import is_users, name_of
 from ..usercode.processes import Clock, WaitingThreads, start_supervisors
 from ..usercode.references import Frozen, freeze, freeze_object, renew
-from ..usercode.snapshots import SourceText
+from ..usercode.snapshots import SOURCE_TEXT, SourceText
 from .apart import Contender, built_in_problems, warm_up
 from .minimization import Run, whole_number
 from .registry import ALGORITHMS, is_own, option_table
@@ -97,12 +97,14 @@ def evaluate(
         memory: The gigabytes that each may use; by default half of what is free.
         aocc_upper: The error at which AOCC starts to count.
         clip: Whether a point outside the box is moved onto its side, as everywhere else in
-            cecatlas. With False it is evaluated as it is, as COCO and ioh do.
+            cecatlas. With False it is evaluated as it is, as COCO and ioh do on bbob.
 
     Raises:
         InputError: An argument other than the candidate and its options is not allowed.
     """
     problems = _problems(find_suite(suite), *map(_numbers, (dimension, functions, instances)))
+    if not clip and suite != "bbob":
+        raise InputError(f"clip=False is for bbob. Outside its box, {suite} has no optimum.")
     seeds = range(whole_number("runs", runs, 1, 10_000))
     if budget is not None:
         budget = whole_number("budget", budget, 1, _MOST_EVALUATIONS)
@@ -116,7 +118,7 @@ def evaluate(
         contender = _contender(candidate, name, options, limits)
         outcomes = _outcomes(contender, planned, min(count, len(planned)), upper)
     except InputError as error:
-        return Score(0.0, failure=str(error))
+        return Score(0.0, failure=_with_quoted_line(str(error), candidate))
     by_problem = np.reshape([each[:2] for each in outcomes], (len(problems), -1, 2)).mean(axis=1)
     keys = [info.key for info in problems]
     areas, errors = (dict(zip(keys, column, strict=True)) for column in by_problem.T.tolist())
@@ -133,12 +135,28 @@ def _contender(
         renew()
         label, method = candidate, freeze(candidate, limits) if is_own(candidate) else candidate
     else:
-        text = fenced[1] if (fenced := _FENCED.fullmatch(candidate.strip())) else candidate
         label, reach = "The candidate", Reach.EMPTY_FOLDER
         method = Frozen(
-            "<python text>:The candidate", SourceText.of(dedent(text)), (name,) if name else ()
+            "<python text>:The candidate",
+            SourceText.of(_source_of(candidate)),
+            (name,) if name else (),
         )
     return Contender(label, method, options, limits, reach, clock)
+
+
+def _source_of(text: str) -> str:
+    """Take away a byte order mark, a common indent and Markdown's fence."""
+    text = text.removeprefix("\ufeff")
+    return dedent(fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text)
+
+
+def _with_quoted_line(failure: str, candidate: Any) -> str:
+    """The author of source text may not see its lines' numbers."""
+    named = re.search(rf"{SOURCE_TEXT} at line (\d+)", failure)
+    lines = _source_of(candidate).split("\n") if isinstance(candidate, str) else []
+    if not named or int(named[1]) > len(lines):
+        return failure
+    return f"{failure}\nLine {named[1]}: {lines[int(named[1]) - 1].strip()}"
 
 
 def _is_name(text: str) -> bool:

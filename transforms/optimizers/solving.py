@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..usercode.names import name_of
-from ..usercode.processes import WaitingThreads
+from ..usercode.processes import WaitingThreads, release_children
 from ..usercode.references import freeze, freeze_object, load_function, renew
 from .costly import CostlyFunction
 from .evaluation_log import EvaluationLog
@@ -79,6 +79,7 @@ def solve(
             stack.callback(file.close)
         if workers > 1:
             frozen = freeze(f) if isinstance(f, str) else freeze_object(f)
+            stack.callback(release_children)
             threads = stack.enter_context(WaitingThreads(workers))
             evaluate = InChildren(frozen, batch, workers, noisy, threads)
         else:

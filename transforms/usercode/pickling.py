@@ -16,7 +16,6 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, Self, cast
 
 import cloudpickle
-from numba.core.dispatcher import Dispatcher
 
 from .bytecode import imported_inside, used_variables
 from .sources import imported_local_module
@@ -106,7 +105,8 @@ class _Pickler(cloudpickle.Pickler):
             return self._function(obj)
         if isinstance(obj, type):
             return self._class(obj)
-        if isinstance(obj, Dispatcher):  # numba would use a pickler of its own.
+        if hasattr(type(obj), "_reduce_states") and hasattr(obj, "py_func"):
+            # This is a function of numba, which would use a pickler of its own.
             return _compiled, (type(obj), cast(Any, obj)._reduce_states())
         if module and isinstance(obj.__reduce_ex__(self.proto), str):  # It is only a name.
             self._pickled.from_files.add(module.__name__)

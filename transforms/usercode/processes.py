@@ -1,5 +1,6 @@
 """Having a user's code run in a child process, which is kept warm and dies with this one."""
 
+import atexit
 import os
 import pickle
 import subprocess
@@ -26,6 +27,8 @@ _START = (
 _REPEATABLE = {"PYTHONHASHSEED": "0"} | dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+_LEAVING_SECONDS = 0.5
+_KEPT_WARM = 2
 _idle: list["_Supervisor"] = []
 _started: list["_Supervisor"] = []
 _lock = threading.Lock()
@@ -104,6 +107,15 @@ def start_supervisors(count: int, warm_up: Callable[[], object]) -> None:
             each.warm_up(warm_up)
 
 
+def release_children() -> None:
+    """End the idle runners, which hold users' data, and all but a few of their supervisors."""
+    with _lock:
+        _close(_idle[_KEPT_WARM:])
+        del _idle[_KEPT_WARM:]
+        for each in _idle:
+            each.end_runner()
+
+
 class _Supervisor:
     """A supervisor as its caller sees it."""
 
@@ -128,6 +140,10 @@ class _Supervisor:
             self._warmed.add(request)
             self._send(request)
 
+    def end_runner(self) -> None:
+        self.setting = None
+        self._send(pickle.dumps(None))
+
     def do(self, job: Job) -> tuple[Any, ...]:
         stop = getattr(_thread, "stop", None)
         self._send(pickle.dumps(job))
@@ -144,6 +160,11 @@ class _Supervisor:
         for pipe in (self._process.stdin, self._process.stdout):
             with suppress(OSError):
                 pipe.raw.close()
+
+    def wait(self) -> None:
+        """In a fork of the caller this returns at once, since the process is not its child."""
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_LEAVING_SECONDS)
 
     def _send(self, message: bytes) -> None:
         with suppress(BrokenPipeError):  # Reading its answer reports its end.
@@ -168,9 +189,12 @@ def _supervisor(setting: Setting) -> Iterator[_Supervisor]:
 
 
 def _close(supervisors: Iterable[_Supervisor]) -> None:
-    for each in list(supervisors):
+    closing = [each for each in supervisors if each in _started]
+    for each in closing:
         each.close()
         _started.remove(each)
+    for each in closing:
+        each.wait()
 
 
 def _disown() -> None:
@@ -181,5 +205,6 @@ def _disown() -> None:
     _close(_started)
 
 
+atexit.register(_close, _started)
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_disown)

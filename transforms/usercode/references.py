@@ -82,8 +82,10 @@ def renew() -> None:
     """Have what is frozen from now on loaded again, so that it reads its data files again."""
     with _LOCK:
         for place, files in _files.items():
+            _loaded.pop(files.token, None)
             _files[place] = replace(files, token=uuid.uuid4().hex)
         for text, frozen in _objects.items():
+            _loaded.pop(frozen.snapshot.token, None)
             _objects[text] = Frozen(text, replace(frozen.snapshot, token=uuid.uuid4().hex))
 
 
@@ -127,7 +129,7 @@ def leaving_no_state(frozen: Frozen) -> Iterator[None]:
         yield
     finally:
         if state_of(frozen) != loaded.first_state:
-            del _loaded[frozen.snapshot.token]
+            _loaded.pop(frozen.snapshot.token, None)
 
 
 def as_it_is(reference: str) -> Frozen:

@@ -2,6 +2,8 @@
 
 import ctypes
 import faulthandler
+import gc
+import io
 import os
 import pickle
 import signal
@@ -17,6 +19,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from ..children import die_with_parent
 from .jobs import Reach, Setting
 from .lines import keep_line
 from .scratch import ROOT_VARIABLE, move_into_copy
@@ -26,7 +29,7 @@ DUMP = "traceback.txt"
 WHERE = getattr(signal, "SIGUSR1", None)
 #: The supervisor imports what a runner has imported of these, so that the next one need not.
 _SAFE_TO_FORK = ("numpy.", "scipy.", "sklearn.")
-_PR_SET_PDEATHSIG = 1
+_BUFFERED = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 _PROGRESS_SECONDS = 1.0
 
 _connection: Any = None
@@ -65,9 +68,8 @@ def serve(connection: Any, setting: Setting, root: Path, inherited: list[Any]) -
         answer = _outcome(work)
         if os.getpid() != pid:  # The user's code has forked, and this is the copy.
             os._exit(0)
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(Exception):
-                stream.flush()
+        if setting.reach in (Reach.FILES, Reach.FILES_SILENTLY):
+            _flush_files()
         os.chdir(folder)
         # Merely looking at all the names would copy hundreds of the supervisor's pages.
         new = islice(reversed(sys.modules), max(0, len(sys.modules) - before))
@@ -89,12 +91,22 @@ def _outcome(work: bytes) -> bytes:
         return answer
 
 
+def _flush_files() -> None:
+    """This process is ended by a kill, so what the user's code has written must leave it now."""
+    streams = (each for each in gc.get_objects() if issubclass(type(each), _BUFFERED))
+    for stream in (sys.stdout, sys.stderr, *streams):
+        with suppress(Exception):
+            stream.flush()
+    if sys.platform != "win32":
+        ctypes.CDLL(None).fflush(None)
+
+
 def _end_with_supervisor() -> None:
     """The supervisor kills this process's group. On Linux, so does the supervisor's own death."""
     if sys.platform != "win32":
         os.setsid()
+    die_with_parent()
     if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         with suppress(OSError):  # If memory runs out, the system should pick this process.
             Path("/proc/self/oom_score_adj").write_text("1000")
 

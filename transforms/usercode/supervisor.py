@@ -59,7 +59,8 @@ class _Runner:
         """Return the job's answer and the libraries that it imported, or raise `_Killed`."""
         limits, beats, self.where = job.limits, 0, ""
         seconds = limits.timeout or STALL_SECONDS
-        first = max(seconds, LOADING_SECONDS) if job.seconds_left is None else job.seconds_left
+        first = seconds if limits.is_total else max(seconds, LOADING_SECONDS)
+        first = first if job.seconds_left is None else job.seconds_left
         deadline, next_beat = time.monotonic() + first, time.monotonic() + _BEAT_SECONDS
         with suppress(OSError):  # Its death shows below.
             self._connection.send_bytes(job.work)
@@ -74,7 +75,7 @@ class _Runner:
                 deadline = now + seconds
             if now > deadline and not self._connection.poll():
                 raise _Killed(
-                    f"exceeded the time limit of {seconds:g} seconds"
+                    f"exceeded the time limit of {seconds:g} s"
                     if limits.timeout
                     else f"evaluated no point for {seconds:g} seconds"
                 )
@@ -149,6 +150,8 @@ def main() -> None:
 
 
 def _serve(requests: BinaryIO, answers: BinaryIO, runners: list[_Runner]) -> None:
+    """A request is a job, a function that warms this process up, or None to end the runner."""
+
     def send(*message: object) -> None:
         pickle.dump(message, answers)
         answers.flush()
@@ -160,6 +163,10 @@ def _serve(requests: BinaryIO, answers: BinaryIO, runners: list[_Runner]) -> Non
     libraries: list[str] = []
     while True:
         job = pickle.load(requests)
+        if job is None:
+            while runners:
+                runners.pop().kill()
+            continue
         if not isinstance(job, Job):
             job()
             continue
