@@ -17,12 +17,20 @@ from .timing_loop import timing_loop
 _BATCH = 1000
 
 
-def timings(contender: Contender, suite: str, dimension: int) -> dict[str, float]:
+def timings(
+    contender: Contender,
+    suite: str,
+    dimension: int,
+    advance: Callable[[float], None] = lambda _: None,
+) -> dict[str, float]:
     """The complexity table's row for one dimension, in seconds, with compilation left out.
 
     T1 is the time of bare evaluations, in batches of 1,000, and T2 that of a run with as many. Both
     are means over the timed functions. T0, where the rules have it, is the organisers' loop, which
     is compiled if the optimiser is.
+
+    Args:
+        advance: Is told each share of the runs that has been made.
     """
     timing = find_suite(suite).rules.timing
     assert timing is not None
@@ -34,9 +42,12 @@ def timings(contender: Contender, suite: str, dimension: int) -> dict[str, float
         for function in functions
         for seed in range(timing.runs)
     ]
-    _, *results = contender.on_trial().run(runs)
+    results = []
+    for run in runs:
+        results += contender.on_trial().run([run])
+        advance(run.budget / sum(each.budget for each in runs))
     t1 = fmean(_evaluation_time(function, timing.evaluations) for function in functions)
-    t2 = fmean(result.seconds for result in results)
+    t2 = fmean(result.seconds for result in results[1:])
     if timing.loop_turns is None:
         return {"dimension": dimension, "T1": t1, "T2": t2, "(T2-T1)/T1": (t2 - t1) / t1}
     t0 = _loop_time(timing, compiled=not contender.is_own)

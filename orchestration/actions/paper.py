@@ -22,7 +22,7 @@ from ...transforms.errors import InputError
 from ...transforms.optimizers import ALGORITHMS
 from ...transforms.suites import all_suites
 from ...transforms.usercode.names import short_name
-from ..runtime.progress import announce
+from ..runtime.progress import announce, progress_bar
 from ..study import Study
 from ..study.variants import Entry
 from .submit import stored_study
@@ -109,15 +109,15 @@ class Paper:
             for s, d in sets.rows()
             if (suite := all_suites().get(s)) and suite.rules.timing and suite.rules.budget(d)
         ]
-        if timed:
-            announce(
-                f"Timing {labels[focus]} for the complexity table; --no-timing leaves that out."
-            )
-        rows = [
-            {"algorithm": labels[focus], "suite": suite}
-            | timings(study.contender(entry), suite, dimension)
-            for suite, dimension in timed
-        ]
+        if not timed:
+            return pl.DataFrame()
+        announce(f"Timing {labels[focus]} for the complexity table; --no-timing leaves that out.")
+        with progress_bar("Timing", len(timed)) as advance:
+            rows = [
+                {"algorithm": labels[focus], "suite": suite}
+                | timings(study.contender(entry), suite, dimension, advance)
+                for suite, dimension in timed
+            ]
         return pl.DataFrame(rows, infer_schema_length=None)
 
 

@@ -13,6 +13,7 @@ from ...transforms.suites import find_suite
 from ...transforms.wording import counted
 from ..home import Home
 from ..result import Result
+from ..runtime.progress import progress_bar
 from ..study import Study, load_study
 from ..study.variants import Entry
 
@@ -95,7 +96,8 @@ def _complexity(study: Study, algorithm: str, suite: str, rows: pl.DataFrame) ->
     entry = entries.get(algorithm, Entry(algorithm, algorithm, {}))
     sizes = sorted(set(rows["dimension"]) & set(conventions(suite).dimensions))
     try:
-        table = [timings(study.contender(entry), suite, size) for size in sizes]
+        with progress_bar("Timing", len(sizes)) as advance:
+            table = [timings(study.contender(entry), suite, size, advance) for size in sizes]
     except InputError as error:
         raise InputError(
             f"{error} To time it give the study's file, or skip that with --no-timing."

@@ -186,3 +186,19 @@ def test_a_series_with_hangs_and_crashes_gets_all_its_right_scores():
             continue
         expected = np.mean([by_ioh(function, 1, [[x, x]], 50)[0] for function in (1, 8)])
         assert quick(f"{HEAD}        func([{x}, {x}])").aocc == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_failure_is_short_enough_for_a_prompt():
+    failure = quick(SOUND + "raise ValueError('x' * 10**6)").failure
+    assert len(failure) < 4200 and "ValueError" in failure and "at line" in failure
+
+
+def test_the_state_has_the_best_point_as_in_ioh():
+    def search(func):
+        assert func.state.current_best.y == np.inf
+        points = [np.full(2, each) for each in (1.0, -2.0, 3.0)]
+        values = [func(x) for x in points]
+        assert func.state.current_best.y == min(values) and not func.state.final_target_found
+        assert (func.state.current_best.x == points[np.argmin(values)]).all()
+
+    assert quick(search).failure is None

@@ -6,11 +6,15 @@ import runpy
 import signal
 from pathlib import Path
 
+import joblib
 import numpy as np
 import psutil
 import pytest
 
-from cecatlas import InputError, minimize
+from cecatlas import InputError, evaluate, minimize, solve
+from cecatlas.transforms.optimizers.apart import Contender
+from cecatlas.transforms.optimizers.minimization import Run
+from cecatlas.transforms.usercode.references import load
 
 SHORT = ["--suite", "cec2022", "--dimension", 10, "--budget", "100D", "--runs", 2]
 SHORT += ["--against", "DE", "--no-centre-bias"]
@@ -77,6 +81,64 @@ def test_what_it_writes_to_a_file_that_stays_open_is_not_lost(make_runs):
     )
     make_runs(["mine.py:search"])
     assert Path("runs.txt").read_text() == "!!!"
+
+
+def test_a_command_that_only_reuses_leaves_the_users_log(make_runs):
+    Path("mine.py").write_text(
+        "LOG = open('runs.txt', 'w')\ndef search(f, b, n, rng): f(b.T); LOG.write('!')"
+    )
+    make_runs(["mine.py:search"], runs=1)
+    assert "1 reused, 0 made" in make_runs(["mine.py:search"], runs=1)
+    assert Path("runs.txt").read_text() == "!"
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_what_a_function_writes_to_a_file_that_stays_open_is_not_lost(workers):
+    Path("mine.py").write_text(
+        "FILES = {'log': open('calls.txt', 'a')}\n"
+        "def cost(x): FILES['log'].write('!'); return x[0] ** 2"
+    )
+    result = solve("mine.py:cost", [(-1, 2)], 20, workers=workers)
+    assert Path("calls.txt").read_text() == "!" * result.nfev
+
+
+# Each gives `draw()`, whose first value must be the same wherever and whenever it is loaded.
+HIDDEN_STATE = {
+    "a cache": "@functools.cache\ndef seen(): return []\n"
+    "def draw(): seen().append(0); return len(seen())",
+    "a cache that the import fills": "@functools.lru_cache(4)\ndef seen(): return []\nseen()\n"
+    "def draw(): seen().append(0); return len(seen())",
+    "a generator": "steps = (k for k in range(99))\ndef draw(): return next(steps)",
+    "numbers drawn by the import": "X = np.random.rand() + random.random()\n"
+    "Y = np.random.default_rng().random()\ndef draw(): return X + Y",
+}
+
+
+@pytest.mark.parametrize("text", HIDDEN_STATE.values(), ids=HIDDEN_STATE)
+def test_every_run_starts_from_the_same_state(text):
+    Path("mine.py").write_text(
+        f"import functools, random, numpy as np\n{text}\n"
+        "def search(f, bounds, budget, rng): f([draw()])"
+    )
+    contender = Contender("mine", "mine.py:search", {})
+    runs = [Run(np.ravel, np.zeros(1), np.full(1, 99.0), 1, 0, np.array([1]))] * 2
+    results = contender.run(runs) + contender.on_trial().run(runs)
+    assert len({result.fun for result in results}) == 1
+
+
+@pytest.mark.parametrize(("seeding", "seed"), [("", 1), ("np.random.seed(42)", 42)])
+def test_an_import_leaves_the_callers_generator_unless_it_seeds_it(seeding, seed):
+    Path("mine.py").write_text(f"import numpy as np\nX = np.random.rand()\n{seeding}")
+    np.random.seed(1)  # noqa: NPY002
+    load("mine.py:X")
+    assert np.random.rand() == np.random.RandomState(seed).rand()  # noqa: NPY002
+
+
+def test_joblib_does_not_hide_why_f_cannot_be_sent():
+    def search(f, bounds, budget, rng):
+        joblib.Parallel(2)(joblib.delayed(f)(x) for x in bounds.T)
+
+    assert "calls f from another process" in evaluate(search, functions=1, workers=1).failure
 
 
 def test_calls_from_another_process_are_refused(example, make_runs):

@@ -3,7 +3,6 @@
 import importlib
 import subprocess
 import sys
-import time
 from functools import partial
 from pathlib import Path
 
@@ -131,8 +130,6 @@ def test_a_name_means_the_module_that_the_program_has_imported_and_changed(examp
         "    for workers in (1, 2):\n"
         "        print(*cecatlas.solve(f, [(-2, 2)] * 2, 100, workers=workers).x.round(4))\n"
     )
-    # The files must be older than the program, whose start is known to a second.
-    time.sleep(1.1)
     version, *points = subprocess.check_output([sys.executable, "-c", script], text=True).split(
         "\n"
     )
@@ -202,3 +199,10 @@ def test_every_run_starts_from_the_frozen_state(make_runs, warehouse):
     make_runs([remembers])
     assert warehouse.read("SELECT evaluations FROM runs").rows() == [(1,)] * 3
     assert earlier == []
+
+
+@pytest.mark.parametrize("lookup", ["globals().get('W', 1)", "eval('W')", "globals()[2 * 'w']()"])
+def test_a_notebooks_variables_are_found_by_text(lookup):
+    cell = {"__name__": "__main__", "Out": (each for each in "cannot be copied")}
+    exec(f"W = 7\ndef ww(): return W\ndef width(): return {lookup}", cell)
+    assert in_another_process(freeze_object(cell["width"])) == 7

@@ -19,6 +19,7 @@ from ..usercode.lines import users_line
 from ..usercode.processes import Clock, Killed, in_child
 from ..usercode.references import Frozen, freeze, freeze_object, leaving_no_state, load
 from ..usercode.runner import begin
+from ..usercode.scratch import with_original_paths
 from ..usercode.snapshots import SourceText
 from .adapters.objective import load_kernels
 from .adapters.trials import Fit, StandIn, certain_fit
@@ -99,15 +100,20 @@ class Contender:
         """The same, for work that goes on beside this one's."""
         return replace(self, clock=self.clock and replace(self.clock))
 
-    def describe(self, with_options: bool = True) -> Description:
-        """Describe it, or raise InputError if it cannot be loaded or an option is not allowed."""
+    def describe(self, with_options: bool = True, before_runs: bool = False) -> Description:
+        """Describe it, or raise InputError if it cannot be loaded or an option is not allowed.
+
+        Args:
+            before_runs: Whether to load it where its runs will be made, and not as for a trial.
+        """
         if not self.is_own:
             return _describe(self.method, self.options if with_options else None)
         frozen, options = freeze(self.method, self.limits), self._options
         key = frozen.snapshot.token, str(frozen), with_options and options.snapshot.digest
         if (known := _descriptions.get(key)) is None:
+            place = self if before_runs else self.on_trial()
             try:
-                known = self._in_child(partial(_describe_own, frozen, options, with_options))
+                known = place._in_child(partial(_describe_own, frozen, options, with_options))
             except Killed as error:
                 raise InputError(f"{self.label} cannot be loaded. {error}") from None
             if len(_descriptions) > _MOST_DESCRIPTIONS:
@@ -118,8 +124,9 @@ class Contender:
     def reading(self, box: FloatArray, budget: int) -> str | None:
         """Say what a user's optimiser is called with, unless it has the standard form."""
         with self._naming_failures():
-            fit = self._fit(box, budget)
-            return self._in_child(partial(_reading, self._frozen(), self._options, fit))
+            trial = self.on_trial()
+            fit = trial._fit(box, budget)
+            return trial._in_child(partial(_reading, self._frozen(), self._options, fit))
 
     def run(
         self, runs: Sequence[Run], summarise: Callable[[Run, Any], Any] | None = None
@@ -146,7 +153,7 @@ class Contender:
 
     def _fit(self, box: FloatArray, budget: int) -> Fit:
         terms = self._frozen(), self._options, box, budget, self.limits, self.clock
-        return self.describe().fit or fit_by_trials(*terms)
+        return self.describe(before_runs=True).fit or fit_by_trials(*terms)
 
     def _in_child(self, work: Callable[[], Any], problems: Sequence[str] = ()) -> Any:
         setting = Setting(self._frozen().snapshot.token, self.reach)
@@ -161,7 +168,7 @@ class Contender:
                 cause = f" on {error.where}" * bool(error.where) + f". {error}"
             else:
                 cause = f" {error}" if isinstance(error, OptimizerFailure) else f". {error}"
-            failure = OptimizerFailure(f"{self.label} failed{cause}")
+            failure = OptimizerFailure(with_original_paths(f"{self.label} failed{cause}"))
             failure.label = self.label
             raise failure from None
 

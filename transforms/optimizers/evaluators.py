@@ -127,7 +127,8 @@ class InChildren:
             raise InputError(
                 f"{shown(self.function)} changes a variable from call to call, such as a counter "
                 "or a generator. Each worker would have a copy of it, and the run would not be "
-                f"that of one process. {_USE_THE_NUMBER}"
+                "that of one process. If it is only a work array or a model that is fitted anew, "
+                f"make that inside the function. {_USE_THE_NUMBER}"
             )
 
     def _check_noise(self, answer: _Answer, points: FloatArray, numbers: IntArray) -> None:

@@ -29,6 +29,7 @@ from .registry import ALGORITHMS, is_own, option_table
 
 _USUAL_INSTANCES = (1, 2, 3)
 _MOST_EVALUATIONS = 100_000_000
+_LONGEST_FAILURE = 4000
 _FENCED = re.compile(r"```\w*\s*\n(.*)```", re.DOTALL)
 
 
@@ -118,7 +119,7 @@ def evaluate(
         contender = _contender(candidate, name, options, limits)
         outcomes = _outcomes(contender, planned, min(count, len(planned)), upper)
     except InputError as error:
-        return Score(0.0, failure=_with_quoted_line(str(error), candidate))
+        return Score(0.0, failure=_with_quoted_line(_shortened(str(error)), candidate))
     by_problem = np.reshape([each[:2] for each in outcomes], (len(problems), -1, 2)).mean(axis=1)
     keys = [info.key for info in problems]
     areas, errors = (dict(zip(keys, column, strict=True)) for column in by_problem.T.tolist())
@@ -148,6 +149,12 @@ def _source_of(text: str) -> str:
     """Take away a byte order mark, a common indent and Markdown's fence."""
     text = text.removeprefix("\ufeff")
     return dedent(fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text)
+
+
+def _shortened(failure: str) -> str:
+    """It may go into a prompt. Its start has the cause, and its end the line."""
+    half = _LONGEST_FAILURE // 2
+    return f"{failure[:half]} ... {failure[-half:]}" if len(failure) > 2 * half else failure
 
 
 def _with_quoted_line(failure: str, candidate: Any) -> str:
@@ -180,7 +187,7 @@ def _outcomes(contender: Contender, runs: list[Run], count: int, upper: float) -
 
 
 def _run_share(contender: Contender, runs: list[Run], upper: float) -> list[Any]:
-    contender.describe()  # It words what keeps a candidate from starting.
+    contender.describe(before_runs=True)  # It words what keeps a candidate from starting.
     return contender.run(runs, partial(_summary, upper))
 
 

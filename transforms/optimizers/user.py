@@ -16,7 +16,15 @@ from ..objective import FloatArray
 from ..usercode.jobs import Limits, Reach, Setting
 from ..usercode.names import shown
 from ..usercode.processes import Clock, Killed, in_child
-from ..usercode.references import Frozen, as_it_is, freeze, freeze_object, leaving_no_state, load
+from ..usercode.references import (
+    Frozen,
+    as_it_is,
+    freeze,
+    freeze_object,
+    leaving_no_state,
+    load,
+    restore_files,
+)
 from ..usercode.runner import begin, watch
 from ..wording import listing
 from .adapters.calling import Adapter
@@ -235,6 +243,7 @@ def _make_trials(optimizer: Frozen, frozen_options: Frozen, box: FloatArray, bud
     options = load(frozen_options)[0]
 
     def attempt(fit: Fit, box: FloatArray, budget: int) -> Outcome:
+        restore_files(optimizer)
         with leaving_no_state(optimizer):
             record = from_reference(optimizer)
             begin("a stand-in function")

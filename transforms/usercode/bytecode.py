@@ -2,9 +2,10 @@
 
 import dis
 import hashlib
+import re
 from collections.abc import Iterator
 from functools import lru_cache
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import NamedTuple
 
 # With these, a function reaches variables that its code does not name.
@@ -46,8 +47,8 @@ def bytecode_of(code: CodeType) -> Bytecode:
 def used_variables(function: FunctionType) -> dict[str, object]:
     """Return the global variables that a function may use."""
     names, variables = bytecode_of(function.__code__).global_names, function.__globals__
-    if names & _LOOKS_UP_BY_TEXT and variables.get("__name__") != "__main__":
-        names |= {name for name in variables if not name.startswith("__")}
+    if names & _LOOKS_UP_BY_TEXT:
+        names |= _reachable_by_text(function)
     return {name: variables[name] for name in sorted(names & variables.keys())}
 
 
@@ -60,6 +61,21 @@ def imported_inside(function: FunctionType) -> list[str]:
         names += [".".join(parts[: k + 1]) for k in range(len(parts))]
         names += [".".join([*parts, member]) for member in members]
     return names
+
+
+def _reachable_by_text(function: FunctionType) -> set[str]:
+    """A script or notebook also holds results, so only its code and what the text names count."""
+    variables = {k: v for k, v in function.__globals__.items() if not k.startswith("__")}
+    if function.__globals__.get("__name__") != "__main__":
+        return set(variables)
+    constants = [each.co_consts for each in _nested(function.__code__)]
+    words = set(re.findall(r"\w+", repr([constants, function.__defaults__])))
+    return words | {
+        name
+        for name, value in variables.items()
+        if isinstance(value, ModuleType)
+        or (isinstance(value, FunctionType | type) and value.__module__ == "__main__")
+    }
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

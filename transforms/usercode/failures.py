@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import InputError
 from ..objective import FloatArray
 from .lines import users_line
+from .scratch import with_original_paths
 
 
 @contextmanager
@@ -56,4 +57,5 @@ def naming_load_failures(name: str) -> Iterator[None]:
     except Exception as error:
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
         cause = error.msg if isinstance(error, SyntaxError) else error
-        raise InputError(f"{name} cannot be loaded: {kind}{cause}{users_line(error)}") from error
+        message = f"{name} cannot be loaded: {kind}{cause}{users_line(error)}"
+        raise InputError(with_original_paths(message)) from error

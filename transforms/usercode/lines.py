@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterable
 from types import FrameType
 
+from .scratch import with_original_paths
 from .sources import is_users_file
 
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d+) in')
@@ -42,4 +43,4 @@ def _places(frames: Iterable[tuple[FrameType, int]]) -> Iterable[tuple[str, int]
 
 def _first_own_line(places: Iterable[tuple[str, int]]) -> str:
     own = (place for place in places if is_users_file(place[0]))
-    return next((f", in {file} at line {line}" for file, line in own), "")
+    return next((f", in {with_original_paths(file)} at line {line}" for file, line in own), "")

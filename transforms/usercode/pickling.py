@@ -19,10 +19,9 @@ import cloudpickle
 
 from .bytecode import imported_inside, used_variables
 from .sources import imported_local_module
-from .state import state_digest, variables_of
+from .state import CACHED_FUNCTION, state_digest, variables_of
 
 _PLACE = ("__file__", "__package__", "__path__")
-_CACHED_FUNCTION = type(lru_cache(len))
 _REGISTRY_LOCK = threading.RLock()
 
 
@@ -96,7 +95,7 @@ class _Pickler(cloudpickle.Pickler):
             return _module, (obj.__name__,), variables_of(obj)
         if isinstance(obj, CodeType):  # cloudpickle would drop the name of its file.
             return marshal.loads, (marshal.dumps(obj),)
-        if isinstance(obj, _CACHED_FUNCTION):
+        if isinstance(obj, CACHED_FUNCTION):
             return _cached, (obj.__wrapped__, obj.cache_parameters())
         if not callable(obj):
             return NotImplemented

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, Self
 
 from .importing import OwnModules, callers_modules, drop_old_bytecode, run_file
+from .scratch import ScratchCopy
 from .snapshots import Loaded, Locate, Snapshot, digest_with, folders_of, read_files
 from .sources import Modules, imported_local_module, imported_names, local_modules, spec_on_path
 
@@ -77,7 +78,9 @@ class PythonFiles(Snapshot):
         loaded = self.load()
         computed = sorted(loaded.modules.names - self.modules.keys() - before - {self._own_name})
         derived = {str(folder.resolve()) for folder in folders_of(self.modules)} - set(self.folders)
-        folders = [folder for folder in loaded.modules.folders if folder not in derived]
+        added, copy = loaded.modules.folders, ScratchCopy.current
+        added = [str(copy.original(Path(folder))) for folder in added] if copy else added
+        folders = [folder for folder in added if folder not in derived]
         whole = replace(self.read(self.place, folders, computed), token=self.token)
         loaded.modules.names |= whole.modules.keys()
         if not whole.files:

@@ -10,10 +10,11 @@ from types import SimpleNamespace
 from typing import Any, Self
 
 from ..errors import InputError
+from .diversion import discard_changes
 from .failures import naming_load_failures
 from .foreign import ForeignFiles
 from .importing import OwnModules
-from .jobs import Limits, Setting
+from .jobs import Limits, Reach, Setting
 from .names import OBJECT, absolute, is_matlab, is_object, is_program, name_of, shown
 from .processes import in_child
 from .python_files import PythonFiles
@@ -112,11 +113,11 @@ def source_hash(reference: str) -> str:
     return freeze(reference).snapshot.digest
 
 
-def state_of(frozen: Frozen) -> str:
+def state_of(frozen: Frozen, with_caches: bool = False) -> str:
     """Hash all that the loaded code holds."""
     target, modules = load(frozen)
     with modules:
-        return state_digest(target) if frozen.snapshot.can_keep_state else ""
+        return state_digest(target, with_caches) if frozen.snapshot.can_keep_state else ""
 
 
 @contextmanager
@@ -124,12 +125,18 @@ def leaving_no_state(frozen: Frozen) -> Iterator[None]:
     """If the block changes the code's variables, have the code loaded again before its next use."""
     loaded = _load(frozen)
     if loaded.first_state is None:
-        loaded.first_state = state_of(frozen)
+        loaded.first_state = state_of(frozen, with_caches=True)
     try:
         yield
     finally:
-        if state_of(frozen) != loaded.first_state:
+        if state_of(frozen, with_caches=True) != loaded.first_state:
             _loaded.pop(frozen.snapshot.token, None)
+
+
+def restore_files(frozen: Frozen) -> None:
+    """Undo what a trial did to its scratch copy. The code's import may have to prepare it again."""
+    if discard_changes():
+        _loaded.pop(frozen.snapshot.token, None)
 
 
 def as_it_is(reference: str) -> Frozen:
@@ -156,7 +163,7 @@ def _python_files(place: str, apart: Limits | None) -> PythonFiles:
     first = PythonFiles.read(place)
     if apart is None:
         return _completed(first)
-    return in_child(partial(_completed, first), Setting(first.token), apart)
+    return in_child(partial(_completed, first), Setting(first.token, Reach.COPY), apart)
 
 
 def _completed(first: PythonFiles) -> PythonFiles:

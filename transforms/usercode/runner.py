@@ -3,7 +3,6 @@
 import ctypes
 import faulthandler
 import gc
-import io
 import os
 import pickle
 import signal
@@ -20,16 +19,17 @@ import cloudpickle
 import numpy as np
 
 from ..children import die_with_parent
+from .diversion import move_into_copy
 from .jobs import Reach, Setting
 from .lines import keep_line
-from .scratch import ROOT_VARIABLE, move_into_copy
+from .scratch import ROOT_VARIABLE
+from .state import BUFFERED_FILES
 
 #: The file in its folder to which it writes where it was, when it crashes or gets `WHERE`.
 DUMP = "traceback.txt"
 WHERE = getattr(signal, "SIGUSR1", None)
 #: The supervisor imports what a runner has imported of these, so that the next one need not.
 _SAFE_TO_FORK = ("numpy.", "scipy.", "sklearn.")
-_BUFFERED = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 _PROGRESS_SECONDS = 1.0
 
 _connection: Any = None
@@ -93,7 +93,7 @@ def _outcome(work: bytes) -> bytes:
 
 def _flush_files() -> None:
     """This process is ended by a kill, so what the user's code has written must leave it now."""
-    streams = (each for each in gc.get_objects() if issubclass(type(each), _BUFFERED))
+    streams = (each for each in gc.get_objects() if issubclass(type(each), BUFFERED_FILES))
     for stream in (sys.stdout, sys.stderr, *streams):
         with suppress(Exception):
             stream.flush()

@@ -8,15 +8,17 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar, Self
 
+from .generators import seeded_import
 from .importing import OwnModules, run_file
 from .pickling import Pickled
-from .scratch import temporary_folder
+from .scratch import ScratchCopy, place_in, temporary_folder
 from .sources import Modules, local_modules
-from .state import state_digest
+from .state import open_files, state_digest
 
 #: Says where a snapshot's file or folder lies in this process.
 Locate = Callable[[Path], Path]
@@ -63,19 +65,23 @@ class Snapshot(ABC):
     def load(self) -> Loaded:
         """Run the code: from its own files if they are here as they were, or else from copies."""
         loaded = Loaded()
-        self._fill(loaded, self._write_files(loaded) if self.is_edited() else lambda path: path)
+        with seeded_import():
+            self._fill(loaded, self._write_files(loaded) if self.is_edited() else self._locate)
+        if self.can_keep_state:
+            with loaded.modules:
+                loaded.modules.files = open_files(loaded.content)
         return loaded
+
+    def _locate(self, path: Path) -> Path:
+        """In a trial, `__file__` leads into the scratch copy."""
+        return ScratchCopy.current.locate(path) if ScratchCopy.current else path
 
     @abstractmethod
     def _fill(self, loaded: Loaded, locate: Locate) -> None: ...
 
     def _write_files(self, loaded: Loaded) -> Locate:
         loaded.folder = temporary_folder()
-        root = Path(loaded.folder.name)
-
-        def locate(path: Path) -> Path:
-            return root / path.relative_to(path.anchor)
-
+        locate = partial(place_in, Path(loaded.folder.name))
         for file, contents in self.files.items():
             locate(file).parent.mkdir(parents=True, exist_ok=True)
             locate(file).write_bytes(contents)
@@ -106,6 +112,10 @@ class PickledObject(Snapshot):
             pickled=pickled,
             modules=modules,
         )
+
+    def _locate(self, path: Path) -> Path:
+        """Its variables hold the original paths, and a file that is run must agree with them."""
+        return path
 
     def _fill(self, loaded: Loaded, locate: Locate) -> None:
         folders = [str(locate(folder)) for folder in folders_of(self.modules)]

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
+from ...usercode.generators import seeded
 from ...usercode.lines import users_line
 from ..counted import RunEnded
 from . import ask_and_tell, for_mealpy, for_nevergrad, for_pycma, for_pymoo, libraries
@@ -18,7 +19,7 @@ from .objective import Bounds, UserObjective
 from .origins import fixed_keywords, owner_of
 from .readings import STEP_METHODS, Call, Reading
 from .roles import Role
-from .surroundings import seeded
+from .surroundings import generators_of
 
 #: The forms of one `bounds` parameter, in the order in which they are tried.
 BOUNDS_FORMS: dict[str, Callable[[Bounds], Any]] = {
@@ -75,7 +76,10 @@ class Adapter:
         # An object or a partial may have been given the bounds when it was made.
         f.bounds_read = not (inspect.isclass(target) or inspect.isfunction(target))
         try:
-            with seeded(seed, target, wait), libraries.prepared(target, seed % _SEEDS):
+            with (
+                seeded(seed, generators_of(target), wait),
+                libraries.prepared(target, seed % _SEEDS),
+            ):
                 f.give_to(lambda: self._call(target, f, seed))
         except RunEnded:
             pass

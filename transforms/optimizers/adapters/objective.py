@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable
 from contextvars import copy_context
 from functools import cache, cached_property
+from pickle import PicklingError
 from types import SimpleNamespace
 from typing import Any
 
@@ -50,6 +51,16 @@ class Bounds(np.ndarray):
     highs = cached_property(lambda self: np.array(self[:, 1]))
 
 
+class _State:
+    """IOHexperimenter's `state`. A run ends when it is solved, so it never sees the optimum."""
+
+    optimum_found = final_target_found = False
+    current_best = property(lambda self: self._best())
+
+    def __init__(self, evaluations: int, best: Callable[[], object]) -> None:
+        self.evaluations, self._best = evaluations, best
+
+
 class UserObjective:
     """Maps one point to a float, and points (n, d) to values (n,), as `CountedObjective` does.
 
@@ -78,11 +89,12 @@ class UserObjective:
         self._late_calls, self._search = 0, getcurrent()
         self._failures, self._lock = failures, threading.RLock()
         self._pid, self._was_forked = _pid, mmap.mmap(-1, 1)
-        self._is_busy = False
+        self._is_busy = self._was_pickled = False
 
         counted, run = CountedObjective(account, failures), account.run
         self._count_batch = lambda batch: counted(batch)
         self._read = lambda name: int(run[name])
+        self._read_best = lambda: (account.best_point.copy(), float(np.fmin(run["best"], math.inf)))
         self._stop = lambda: run.__setitem__("stopped", 1)
         self._buffer = np.empty(d + 1)
         self._point, self._shape = self._buffer[:d], (d,) if d > 1 else None
@@ -101,7 +113,10 @@ class UserObjective:
 
     lb = lower = lower_bounds = xl = property(lambda self: self.bounds.lb)
     ub = upper = upper_bounds = xu = property(lambda self: self.bounds.ub)
-    state = property(lambda self: SimpleNamespace(evaluations=self.evaluations))
+
+    @property
+    def state(self) -> "_State":
+        return _State(self.evaluations, self._best)
 
     def progress(self) -> object:
         """Return a value that changes for as long as the optimiser is not stuck."""
@@ -120,6 +135,9 @@ class UserObjective:
         self._search.gr_context = copy_context()
         try:
             self._search.switch()
+        except PicklingError:  # joblib puts this in place of the refusal.
+            self._was_forked[0] |= self._was_pickled
+            raise
         finally:
             if self._was_forked[0]:
                 self._failures.append(InputError(_OTHER_PROCESS))
@@ -160,7 +178,15 @@ class UserObjective:
         return self
 
     def __reduce__(self) -> Any:
+        self._was_pickled = True
         raise InputError(_OTHER_PROCESS)
+
+    def _best(self) -> SimpleNamespace:
+        x, y = self._read_best()
+        if self._true_box is not None:
+            lower, upper = self._true_box.T
+            x = ((x - lower) / (upper - lower) - 0.5) * 2 * _CUBE_HALF_WIDTH
+        return SimpleNamespace(x=x, y=y)
 
     def _evaluate_any(self, points: Any) -> Any:
         if self._read("stopped"):

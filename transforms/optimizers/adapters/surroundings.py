@@ -4,7 +4,6 @@ import inspect
 import os
 import random
 import sys
-import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
@@ -15,27 +14,7 @@ from typing import Any
 
 import numpy as np
 
-_GLOBAL_GENERATORS = threading.RLock()
-
-
-@contextmanager
-def seeded(seed: int, optimizer: Any, wait: bool) -> Iterator[None]:
-    """Seed the generators that an optimiser may use, and restore them afterwards.
-
-    They are `numpy.random`, `random`, those in its module's variables and in its attributes, and
-    those that NumPy makes without a seed.
-
-    Args:
-        wait: Whether to wait while another thread has seeded them. If not, they are left alone.
-    """
-    with ExitStack() as undo:
-        if _GLOBAL_GENERATORS.acquire(blocking=wait):
-            undo.callback(_GLOBAL_GENERATORS.release)
-            seeds = random.Random(f"global generators {seed}")
-            for generator in (random, np.random, *_generators_of(optimizer)):
-                _seed(generator, seeds.getrandbits(32), undo)
-            _replace(np.random.bit_generator, "randbits", seeds.getrandbits, undo)
-        yield
+from ...usercode.generators import replace_for_now
 
 
 @contextmanager
@@ -52,30 +31,14 @@ def silenced(optimizer: Any, errors_too: bool = False) -> Iterator[None]:
                 import_module("matplotlib.pyplot")  # It may import that only when it plots.
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             for name in ("show", "pause"):
-                _replace(pyplot, name, lambda *_, **__: None, undo)
+                replace_for_now(pyplot, name, lambda *_, **__: None, undo)
             before = set(pyplot.get_fignums())
             undo.callback(lambda: [pyplot.close(n) for n in set(pyplot.get_fignums()) - before])
         yield
 
 
-def _replace(owner: Any, name: str, value: Any, undo: ExitStack) -> None:
-    undo.callback(setattr, owner, name, getattr(owner, name))
-    setattr(owner, name, value)
-
-
-def _seed(generator: Any, seed: int, undo: ExitStack) -> None:
-    if isinstance(generator, np.random.Generator):
-        bits = generator.bit_generator
-        _replace(bits, "state", type(bits)(seed).state, undo)
-        return
-    if hasattr(generator, "getstate"):
-        undo.callback(generator.setstate, generator.getstate())
-    else:
-        undo.callback(generator.set_state, generator.get_state(legacy=False))
-    generator.seed(seed)
-
-
-def _generators_of(optimizer: Any) -> Iterable[Any]:
+def generators_of(optimizer: Any) -> Iterable[Any]:
+    """Return the generators in its module's variables and in its attributes."""
     owner = getattr(optimizer, "__self__", optimizer)
     # Nevergrad keeps its generator in the parametrization.
     holders = (owner, getattr(owner, "parametrization", None))
