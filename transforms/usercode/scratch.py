@@ -79,9 +79,11 @@ class ScratchCopy:
     def to_replace(self, path: Path) -> Path:
         """Return the path at which to make or remove an entry."""
         place = _entry(path)
-        is_cache = self._is_cache(place)
-        self.is_used |= not is_cache and "__pycache__" not in place.parts
-        if is_cache or place.is_relative_to(self._root):
+        is_ours = place.is_relative_to(self._root)
+        if self._is_cache(place) or (is_ours and not place.is_relative_to(self._root / _TOP)):
+            return place
+        self.is_used |= "__pycache__" not in place.parts
+        if is_ours:
             return place
         self._unfold_above(place)
         self._changed.add(place)
