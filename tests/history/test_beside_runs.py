@@ -20,7 +20,8 @@ HERE = Path({folder!r})
 
 
 def search(f, bounds, budget, rng):
-    if (HERE / "hold").exists() and budget == 50:
+    is_replay = Path.cwd() != Path({working_folder!r})
+    if (HERE / "hold").exists() and not is_replay:
         (HERE / "waiting").touch()
         while (HERE / "hold").exists():
             time.sleep(0.05)
@@ -44,7 +45,9 @@ STORED = "SELECT run FROM runs WHERE collection = 'mine' ORDER BY run"
 @pytest.fixture
 def running(home, study, until, tmp_path):
     """Store 3 runs and then 2, as changes 1 and 2, and hold a study that is making runs 3 and 4."""
-    (tmp_path / "slow.py").write_text(SLOW.format(folder=str(tmp_path)))
+    helpers = Path(launching.__file__).resolve().parent
+    source = SLOW.format(folder=str(tmp_path), working_folder=str(helpers))
+    (tmp_path / "slow.py").write_text(source)
     study(SECTION.format(3))
     study(SECTION.format(2))
 
@@ -53,7 +56,7 @@ def running(home, study, until, tmp_path):
         (file := tmp_path / "mine.toml").write_text(file.read_text().replace("= 2", "= 4"))
         (tmp_path / "hold").touch()
         command = [sys.executable, "-c", LAUNCH, home.root, file]
-        with Popen(command, cwd=Path(launching.__file__).parent) as process:
+        with Popen(command, cwd=helpers) as process:
             try:
                 until((tmp_path / "waiting").exists)
                 yield process
