@@ -53,6 +53,7 @@ def test_a_reseeded_jso_ties_with_jso_and_only_it_is_run(atlas):
     assert "official cec2022 score" in result.text
 
 
+@pytest.mark.slow
 def test_a_planted_pull_is_caught_and_de_is_cleared(atlas, mine):
     entries = [f"{mine}:pulled", f"Plain={mine}:search", "DE"]
     result = atlas.benchmark(entries, "cec2022", dimension=10, budget=10_000, runs=2)
@@ -74,6 +75,7 @@ def test_rivals_are_run_at_a_budget_that_is_not_shipped_after_the_cost_is_stated
     assert sorted(result.ranking["algorithm"]) == ["DE", "sample"]
 
 
+@pytest.mark.slow
 def test_a_later_benchmark_loses_no_runs_and_shows_only_its_own(atlas):
     atlas.benchmark({"First": "DE"}, "cec2022", runs=3, against="PSO", **SHORT)
     later = atlas.benchmark({"Second": "DE"}, "cec2022", runs=2, against="PSO", **SHORT)
@@ -86,6 +88,7 @@ def test_a_later_benchmark_loses_no_runs_and_shows_only_its_own(atlas):
     assert stored(atlas) == [("First", 1000, 12), ("Second", 1000, 24)]
 
 
+@pytest.mark.slow
 def test_official_runs_are_not_replaced_by_a_trial(atlas):
     atlas.benchmark("DE", "cec2022", dimension=10, runs=1, against="jSO", centre_bias=False)
     with pytest.raises(InputError, match="--collection benchmark-short"):
@@ -93,6 +96,7 @@ def test_official_runs_are_not_replaced_by_a_trial(atlas):
     assert stored(atlas) == [("DE", 200_000, 12)]
 
 
+@pytest.mark.slow
 def test_the_instances_of_bbob_are_pooled_on_both_sides(atlas):
     result = atlas.benchmark({"Mine": "DE"}, "bbob", against="DE", **SHORT | {"dimension": 2})
     assert result.run_statistics["runs"].to_list() == [15] * 48

@@ -56,6 +56,7 @@ def test_a_shipped_collection_loads_when_it_is_named_and_nothing_is_run(atlas, m
         assert overall[name] == pytest.approx(float(mean_rank), abs=1e-4)
 
 
+@pytest.mark.slow
 def test_a_study_finds_nothing_to_do_in_what_was_copied_and_stores_the_same_rows(
     atlas, made, tmp_path, open_home
 ):
@@ -82,6 +83,7 @@ def test_a_costly_analysis_waits_until_a_query_names_its_table(atlas):
     assert "Stale: nothing" in atlas.status().text
 
 
+@pytest.mark.slow
 def test_loading_again_adds_what_was_removed_and_replaces_nothing(atlas):
     atlas.compare(SHORT)
     atlas.remove(SHORT, "DE")

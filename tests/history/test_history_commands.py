@@ -60,6 +60,7 @@ def test_new_settings_are_a_change_of_their_own(atlas, ingest):
     assert "B rose from place 2 to 1" in atlas.changes().text
 
 
+@pytest.mark.slow
 def test_kept_runs_can_be_seen_and_freed(atlas, ingest, home, cli, tmp_path):
     for error in (1, 2, 3):
         ingest("results.csv", {"A": entrant(error, error)})
@@ -90,6 +91,7 @@ def test_a_statement_of_the_users_is_a_change_too(atlas, ingest, capsys):
     assert atlas.sql("FROM mine EXCEPT FROM runs").is_empty()
 
 
+@pytest.mark.slow
 def test_a_copy_of_a_study_cannot_take_its_name(atlas, study, tmp_path):
     study(LONG, "long.toml")
     with pytest.raises(InputError, match=r"belongs to .*long\.toml.* its 24 runs"):
@@ -102,6 +104,7 @@ def test_a_copy_of_a_study_cannot_take_its_name(atlas, study, tmp_path):
     assert count(atlas) == 32
 
 
+@pytest.mark.slow
 def test_an_edit_says_what_it_drops_and_the_restored_runs_are_not_made_again(atlas, study):
     study(LONG)
     said = study(PROBE)
@@ -116,6 +119,7 @@ def test_an_edit_says_what_it_drops_and_the_restored_runs_are_not_made_again(atl
     ]
 
 
+@pytest.mark.slow
 def test_runs_with_another_seed_pool(atlas, benchmark):
     benchmark(runs=3)
     first = atlas.sql("FROM runs")
@@ -131,6 +135,7 @@ def test_runs_with_another_seed_pool(atlas, benchmark):
     assert [row[1:] for row in atlas.sql(COUNTS).rows()] == [(36, 0), (12, 0), (12, 0)]
 
 
+@pytest.mark.slow
 def test_a_benchmark_is_placed_on_the_problems_that_it_asks_for(benchmark):
     benchmark(budget=200)
     assert re.search(r"mean rank of \S+ over 12 problems", benchmark(budget=200, dimension=20))
@@ -152,6 +157,7 @@ def test_a_label_belongs_to_its_collection(atlas, study):
     assert atlas.sql("SELECT family FROM algorithms WHERE algorithm = 'tuned'").item() == "several"
 
 
+@pytest.mark.slow
 def test_collections_share_a_label_only_for_one_optimiser(atlas, study):
     for name, function, method in (("a", 1, "DE"), ("b", 2, "DE"), ("c", 2, "PSO")):
         study(TUNED.format(function, method) + 'algorithms = ["jSO"]', f"{name}.toml", name)
@@ -177,6 +183,7 @@ def test_two_versions_are_never_ranked_as_one(atlas, benchmark, tmp_path, edit):
     assert atlas.sql(f"{dimensions} WHERE algorithm = 'A'").rows() == [(10,)]
 
 
+@pytest.mark.slow
 def test_a_study_that_fails_halfway_holds_one_version_and_says_what_went(
     atlas, study, tmp_path, capsys
 ):

@@ -60,6 +60,7 @@ def zipped(members):
     return packed.getvalue()
 
 
+@pytest.mark.slow
 def test_ingest_and_remove_keep_ranks_and_checks_current(tmp_path, put, command, home):
     for name, finals in {"A_1_10": [1.5, 2.5], "A_3_10": [1.5], "B_1_10": [3.5]}.items():
         put(tmp_path / f"in/{name}.txt", finals)

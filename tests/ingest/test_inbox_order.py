@@ -38,6 +38,7 @@ def changes(home):
     return home.open().read("FROM changes").height
 
 
+@pytest.mark.slow
 def test_no_manifest_edit_chmod_rename_or_copy_brings_the_old_numbers_back(home, tmp_path):
     first = drop(home, "results.zip", A=9.5, B=2.5, C=3.5)
     sweep(home)
@@ -92,6 +93,7 @@ def test_the_sensor_records_the_order_before_anything_is_read(home, monkeypatch)
     assert stored(home) == {"A": [1.5]}
 
 
+@pytest.mark.slow
 def test_reading_a_drop_again_undoes_no_command(home):
     manifest = drop(home, "results.zip", A=1.5, B=2.5).with_name("cecatlas.toml")
     sweep(home)

@@ -171,6 +171,7 @@ assert not {{"umap", "pynndescent"}} & set(sys.modules)
     subprocess.run([sys.executable, "-c", script, *arguments], check=True)
 
 
+@pytest.mark.slow
 def test_new_weights_recompute_the_vectors_and_their_cosines_alone(home, run_study):
     def units():
         return set(rows(home, "SELECT stage, unit, fingerprint FROM units"))

@@ -59,6 +59,7 @@ def test_small_and_odd_collections_give_rows_or_a_reason(home, warehouse, store,
         assert not any(column.is_nan().any() for column in reals), table
 
 
+@pytest.mark.slow
 def test_only_changed_collections_are_refreshed(home, warehouse, store, field, random_errors):
     results = field(random_errors)
     for name in ("changed", "gone", "kept"):

@@ -123,6 +123,7 @@ def test_a_plan_makes_a_few_calls_and_says_how_many(atlas, counted, tmp_path):
     assert "up to 3,400 more" in plan
 
 
+@pytest.mark.slow
 def test_force_computes_again_what_no_fingerprint_can_see(atlas, counted, tmp_path):
     query = "SELECT min(value) FROM runs UNION ALL SELECT min(mean_error) FROM ranks"
     atlas.run(counted)

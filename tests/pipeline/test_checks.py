@@ -45,6 +45,7 @@ def test_repeated_doe2vec_rows_fail_their_check(home, run_study):
         run_study(home, study, "doe2vec_features")
 
 
+@pytest.mark.slow
 def test_new_ranks_take_with_them_what_was_computed_from_the_old(stored, home):
     shutil.copytree(stored.root, home.root)
     atlas = cecatlas.open(home.root, workers=1)

@@ -107,6 +107,7 @@ def test_a_refused_drop_fails_the_run_with_its_cause_and_the_others_are_ranked(
     assert warehouse.read("SELECT algorithm FROM ranks").rows() == [("A",)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("launched_in", ["three", "quick", "a command"])
 @pytest.mark.parametrize("moment", ["queued", "started"])
 def test_a_sensor_that_overlaps_a_run_does_not_hide_its_failure(

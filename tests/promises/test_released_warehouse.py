@@ -136,6 +136,7 @@ def test_the_last_releases_runs_are_not_stale(last_release, tmp_path, home, monk
     assert {plan.fingerprint for plan in plans.values()} <= set(stored["fingerprint"])
 
 
+@pytest.mark.slow
 def test_ranks_of_earlier_rules_are_announced_until_they_are_refreshed(
     unopened, tmp_path, cli, capsys
 ):

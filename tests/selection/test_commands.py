@@ -17,6 +17,8 @@ from cecatlas.transforms.errors import InputError
 from cecatlas.transforms.sample import Sample
 from cecatlas.transforms.suites import problem
 
+pytestmark = pytest.mark.slow
+
 STUDY = """
 name = "field"
 [algorithms]
@@ -109,7 +111,6 @@ def test_recommend_in_a_new_home_learns_from_the_shipped_runs(home, selected, tm
     assert command(selected, *arguments) == printed
 
 
-@pytest.mark.slow
 def test_a_selector_that_works_is_followed_unless_the_sample_is_unfamiliar(copied, run_study):
     run_study(copied, STUDY, "studies")  # The copy's file takes the name over.
     study = STUDY.replace("cec2014_f[1-5]_d10", "cec201[47]_f*_d10").replace(

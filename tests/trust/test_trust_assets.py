@@ -22,6 +22,7 @@ def test_with_minmax_no_feature_is_rejected_under_a_change_of_y(studied):
     assert rows.rows() == [("minmax", 0, 0), ("none", 1, 1), ("rank", 0, 0)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("designs", ["shared", "independent"])
 def test_a_further_normalisation_equals_a_study_that_uses_it(home, run_trust, study_text, designs):
     text = (
