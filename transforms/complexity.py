@@ -42,10 +42,11 @@ def timings(
         for function in functions
         for seed in range(timing.runs)
     ]
+    trial, total_budget = contender.on_trial(), sum(run.budget for run in runs)
     results = []
     for run in runs:
-        results += contender.on_trial().run([run])
-        advance(run.budget / sum(each.budget for each in runs))
+        results += trial.run([run])
+        advance(run.budget / total_budget)
     t1 = fmean(_evaluation_time(function, timing.evaluations) for function in functions)
     t2 = fmean(result.seconds for result in results[1:])
     if timing.loop_turns is None:
